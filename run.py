@@ -1,0 +1,42 @@
+"""Run a command in the project's own environment, setting that up first if need be.
+
+python3 run.py harmonist rank example:cv
+python3 run.py pytest
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+PROGRAMS = HOME / ("Scripts" if os.name == "nt" else "bin")
+
+
+def set_up() -> None:
+    lock, stamp = ROOT / "requirements.lock", HOME / "installed"
+    wanted = hashlib.sha256(lock.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up .venv ...", file=sys.stderr)
+    venv.create(HOME, with_pip=True)
+    python = PROGRAMS / "python"
+    subprocess.run([python, "-m", "pip", "install", "-q", "uv"], check=True)
+    install = [python, "-m", "uv", "pip", "install", "-q", "--python", python]
+    subprocess.run([*install, "-r", lock, "-e", ROOT], check=True)
+    stamp.write_text(wanted)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Harmonist needs Python 3.11 or later.")
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    set_up()
+    os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
+    if os.name == "nt":
+        sys.exit(subprocess.call([PROGRAMS / sys.argv[1], *sys.argv[2:]]))
+    os.execvp(sys.argv[1], sys.argv[1:])
