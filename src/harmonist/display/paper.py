@@ -1,0 +1,48 @@
+"""Fitting a table to a printed page. Widths are estimated in characters."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from harmonist.display.report import Table
+
+ROOM = 92
+_PADDING = 2.5
+_WIDEST = 34
+
+
+class Fitted(NamedTuple):
+    """Text wraps in the columns marked `wrapped`, and headers stand upright where `turned`."""
+
+    table: Table
+    widths: list[float]
+    wrapped: list[bool]
+    turned: list[bool]
+
+
+def fit(table: Table) -> list[Fitted]:
+    """Wrap long text; if that is not enough, turn the headers; then cut the table into bands."""
+    whole = _measure(table, turn=False)
+    if sum(whole.widths) <= ROOM:
+        return [whole]
+    if not table.grid:
+        return [_measure(band, turn=False) for band in table.bands(whole.widths, ROOM)]
+    return [_measure(band, turn=True) for band in table.bands(_measure(table, True).widths, ROOM)]
+
+
+def _measure(table: Table, turn: bool) -> Fitted:
+    marks = table.marks()
+    turned = [turn and column.align == "center" for column in table.columns]
+    natural = [
+        max([2 if turned[k] else cell_len(c.name), *(cell_len(row[k].text) for row in marks)])
+        for k, c in enumerate(table.columns)
+    ]
+    long = [c.align == "left" and w > _WIDEST for c, w in zip(table.columns, natural, strict=True)]
+    others = sum(w for w, is_long in zip(natural, long, strict=True) if not is_long)
+    share = (ROOM - others - _PADDING * len(natural)) / max(sum(long), 1)
+    limit = max(share, _WIDEST / max(sum(long), 1) ** 0.5)
+    wrapped = [is_long and w > limit for w, is_long in zip(natural, long, strict=True)]
+    widths = [(limit if wrap else w) + _PADDING for w, wrap in zip(natural, wrapped, strict=True)]
+    return Fitted(table, [width - 1e-9 for width in widths], wrapped, turned)

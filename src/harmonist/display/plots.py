@@ -1,0 +1,64 @@
+"""Plots through matplotlib, in a style that prints well in black and white."""
+
+from __future__ import annotations
+
+import warnings
+from io import BytesIO
+from itertools import cycle
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from harmonist.display.report import Plot, one_line
+
+_COLOURS = ("#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+
+
+def draw(plot: Plot, kind: str) -> bytes:
+    settings = {
+        "font.family": "DejaVu Serif",
+        "font.size": 9,
+        "text.parse_math": False,
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "harmonist",
+    }
+    with rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        rows = len(plot.categories) * (0.2 + 0.1 * len(plot.series))
+        sizes = {"curves": (5, 3), "scatter": (3.3, 3.3), "estimates": (4, min(0.7 + rows, 30))}
+        figure = Figure(figsize=sizes[plot.kind])
+        axes = figure.subplots()
+        {"curves": _curves, "scatter": _scatter, "estimates": _estimates}[plot.kind](axes, plot)
+        axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
+        axes.spines[["top", "right"]].set_visible(False)
+        if 1 < len(plot.series) <= 30:
+            handles = axes.containers or axes.lines
+            names = [one_line(series.name) for series in plot.series]
+            axes.legend(handles, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        figure.savefig(buffer := BytesIO(), format=kind, dpi=200, bbox_inches="tight")
+    return buffer.getvalue()
+
+
+def _curves(axes: Axes, plot: Plot) -> None:
+    for series, colour, dashes in zip(plot.series, cycle(_COLOURS), cycle(("-", "--", ":", "-."))):
+        axes.plot(series.x, series.y, color=colour, linestyle=dashes, linewidth=1.1)
+
+
+def _scatter(axes: Axes, plot: Plot) -> None:
+    (series,) = plot.series
+    axes.plot(series.x, series.y, "o", color="black", markersize=4, fillstyle="none")
+    low, high = min(*axes.get_xlim(), *axes.get_ylim()), max(*axes.get_xlim(), *axes.get_ylim())
+    axes.plot([low, high], [low, high], color="grey", linewidth=0.7)
+    axes.set(xlim=(low, high), ylim=(low, high))
+
+
+def _estimates(axes: Axes, plot: Plot) -> None:
+    for series, colour, marker in zip(plot.series, cycle(_COLOURS), cycle("os^Dv")):
+        x = np.array(series.x)
+        bars = np.abs([x - series.low, series.high - x]) if len(series.low) else None
+        axes.errorbar(x, series.y, xerr=bars, fmt=marker, color=colour, markersize=4, capsize=2)
+    axes.axvline(0, color="grey", linewidth=0.7)
+    axes.set_yticks(range(len(plot.categories)), [one_line(name) for name in plot.categories])
+    axes.set_ylim(len(plot.categories) - 0.5, -0.5)

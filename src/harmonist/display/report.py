@@ -1,0 +1,163 @@
+"""What a report is made of: headings, paragraphs, tables, graphs and plots."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+HAND = "☞"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff\ud800-\udfff]")
+
+
+class Mark(NamedTuple):
+    """A cell with a role. A shaded cell no longer matters; a strong one is the point."""
+
+    text: str
+    shaded: bool = False
+    strong: bool = False
+
+
+Cell: TypeAlias = str | int | float | Fraction | Mark | None
+
+
+class Column(NamedTuple):
+    name: str
+    align: Literal["left", "center", "right"] = "left"
+    rule: Literal["", "solid", "dashed"] = ""  # the line on its left
+    short: str = ""  # a name for narrow media
+    digits: int = 3
+
+
+class Table(NamedTuple):
+    """A table with any ruled column is drawn as a grid, and any other in open style."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Any]]  # of Cell
+    caption: str = ""
+    breaks: Collection[int] = ()  # rows that start a new group
+    keys: int = 1  # leading columns to repeat when a wide table is cut into bands
+
+    @property
+    def grid(self) -> bool:
+        return any(column.rule for column in self.columns)
+
+    def marks(self) -> list[list[Mark]]:
+        """Every cell as text with its role."""
+        return [
+            [as_mark(cell, column.digits) for cell, column in zip(row, self.columns, strict=True)]
+            for row in self.rows
+        ]
+
+    def bands(self, widths: Sequence[float], room: float) -> list[Table]:
+        """The table cut between columns, so that each part is about as wide as the room."""
+        keys = list(range(self.keys))
+        groups = [list(keys)]
+        for k in range(self.keys, len(self.columns)):
+            if len(groups[-1]) > self.keys + 1 and sum(widths[j] for j in [*groups[-1], k]) > room:
+                groups.append(list(keys))
+            groups[-1].append(k)
+        return [
+            self._replace(
+                columns=[self.columns[k] for k in group],
+                rows=[[row[k] for k in group] for row in self.rows],
+                caption="(continued)" if number else self.caption,
+            )
+            for number, group in enumerate(groups)
+        ]
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Text(NamedTuple):
+    text: str
+    warning: bool = False
+
+
+class Graph(NamedTuple):
+    """Arrows run down the page. A choice is "one of these nodes is above all of those"."""
+
+    name: str
+    caption: str
+    nodes: Sequence[str]
+    edges: Sequence[tuple[int, int]]
+    choices: Sequence[tuple[Sequence[int], Sequence[int]]] = ()
+
+
+class Series(NamedTuple):
+    name: str
+    x: Sequence[float]
+    y: Sequence[float]
+    low: Sequence[float] = ()
+    high: Sequence[float] = ()
+
+
+class Plot(NamedTuple):
+    """Curves, a scatter about the diagonal, or estimates (x) against `categories` (y)."""
+
+    name: str
+    caption: str
+    kind: Literal["curves", "scatter", "estimates"]
+    series: Sequence[Series]
+    x_label: str
+    y_label: str = ""
+    categories: Sequence[str] = ()
+
+
+Block: TypeAlias = Heading | Text | Table | Graph | Plot
+
+
+class Report(NamedTuple):
+    """`main` makes the one tidy table that stands for the report in a CSV file."""
+
+    title: str
+    blocks: Sequence[Block]
+    main: Callable[[], Table]
+
+    @property
+    def figures(self) -> list[Graph | Plot]:
+        return [block for block in self.blocks if isinstance(block, Graph | Plot)]
+
+
+def figures_in(*names: str, digits: int = 3) -> list[Column]:
+    """Columns for numbers."""
+    return [Column(name, "right", digits=digits) for name in names]
+
+
+def one_line(text: str) -> str:
+    """Text without line breaks or control codes, which no medium may act on."""
+    return _CONTROL.sub(" ", text)
+
+
+def as_mark(cell: Cell, digits: int = 3) -> Mark:
+    if isinstance(cell, Mark):
+        return cell if cell.text.isprintable() else cell._replace(text=one_line(cell.text))
+    return Mark(one_line(cell) if isinstance(cell, str) else number(cell, digits))
+
+
+def number(value: int | float | Fraction | None, digits: int = 3) -> str:
+    """Integers and simple fractions exactly, and other numbers to a fixed number of places."""
+    if value is None or (isinstance(value, float) and not isfinite(value)):
+        return "–"
+    if not isinstance(value, float):
+        if value.denominator == 1 and abs(int(value)) < 10**40:
+            return str(value)
+        if abs(int(value)) >= 10**15:
+            return f"{Decimal(int(value)):.6e}"
+        if 10**6 % value.denominator == 0:
+            return f"{float(value):.6f}".rstrip("0")
+        if value.denominator < 1000:
+            return str(value)
+    value = float(value)
+    if abs(value) >= 1e9 or (digits > 3 and 1e-13 < abs(value) < 10**-digits):
+        return f"{value:.3g}"
+    return f"{value:z.{digits}f}"
+
+
+def p_value(p: float | None) -> str:
+    return "<0.001" if p is not None and p < 0.001 else number(p)
