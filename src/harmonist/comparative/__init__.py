@@ -1,0 +1,1 @@
+"""Winner-loser comparisons, and what follows from them in Optimality Theory."""

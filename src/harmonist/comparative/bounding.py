@@ -1,0 +1,82 @@
+"""Harmonic bounding: candidates that no ranking lets win (Samek-Lodovici and Prince 1999)."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from harmonist.comparative.ercs import Ercs
+from harmonist.comparative.pairs import signs_of
+from harmonist.data.arrays import Array
+from harmonist.progress import tick
+
+
+def simple_bounders(profiles: Array) -> Array:
+    """For each candidate, one that is nowhere worse and somewhere better, or -1 if none is.
+
+    No ranking and no positive weights let such a candidate win. In lexicographic order a
+    candidate comes after any that bounds it, so each survivor strikes out its followers.
+    """
+    bounder = np.full(len(profiles), -1)
+    left = np.lexsort(profiles.T[::-1])
+    while len(left) > 1:
+        best, left = left[0], left[1:]
+        excess = profiles[left] - profiles[best]
+        covered = excess.min(axis=1) >= 0
+        bounder[left[covered][excess[covered].any(axis=1)]] = best
+        left = left[~covered]
+    return bounder
+
+
+def rows_against(profiles: Array, candidate: int) -> tuple[Array, Array]:
+    """The rivals with another profile, and the difference rows that make this candidate win."""
+    differences = profiles - profiles[candidate]
+    rivals = np.flatnonzero((differences != 0).any(axis=1))
+    return rivals, differences[rivals]
+
+
+def conditions_to_win(profiles: Array, candidate: int) -> Ercs:
+    return Ercs.of(signs_of(rows_against(profiles, candidate)[1]))
+
+
+def contenders(profiles: Array) -> Array:
+    """Which candidates win under some ranking.
+
+    This is constraint demotion for all of them at once. A candidate ranks every constraint on
+    which no standing rival is better, and that removes the rivals who are worse there.
+    """
+    count, n = profiles.shape
+    can_win = np.zeros(count, dtype=bool)
+    block = max(1, 2**24 // (count * n))
+    for start in range(0, count, block):
+        tick("Finding possible winners", start, count)
+        trying = np.arange(start, min(start + block, count))
+        better, as_good = _rival_sets(profiles, trying)
+        standing = np.full(better.shape[1:], ~np.uint64(0))
+        while len(trying):
+            blocked = np.bitwise_or.reduce(better & standing, axis=2) != 0
+            left = standing & np.bitwise_and.reduce(as_good, axis=0, where=~blocked[:, :, None])
+            won = ~blocked.any(axis=0)
+            can_win[trying[won]] = True
+            going = np.flatnonzero(~won & (left != standing).any(axis=1))
+            trying, standing = trying[going], left[going]
+            better, as_good = better.take(going, axis=1), as_good.take(going, axis=1)
+    return can_win
+
+
+def _rival_sets(profiles: Array, candidates: Array) -> tuple[Array, Array]:
+    """For each constraint and candidate, the rivals that do better and no worse, as bits."""
+    count, n = profiles.shape
+    values, level = np.unique(profiles[candidates].T, return_inverse=True)
+    padded = np.full((n, 1, -(-count // 64) * 64), np.inf)
+    padded[:, 0, :count] = profiles.T
+    if len(values) < len(candidates):  # as usual: compare once for each count of violations
+        cuts, pick = values[:, None], (np.arange(n)[:, None], level.reshape(n, -1))
+    else:
+        cuts, pick = (
+            profiles[candidates].T[:, :, None],
+            np.indices((n, len(candidates)), sparse=True),
+        )
+    better, as_good = (
+        np.packbits(f, axis=2).view(np.uint64) for f in (padded < cuts, padded <= cuts)
+    )
+    return better[pick], as_good[pick]

@@ -1,0 +1,1 @@
+"""Frozen, validated data: constraints, tableaux and ratings."""

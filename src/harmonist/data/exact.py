@@ -1,0 +1,60 @@
+"""Exact arithmetic on numbers that were typed as decimals or fractions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import TypeAlias
+
+import numpy as np
+
+from harmonist.data.arrays import Array
+
+Exact: TypeAlias = int | Fraction
+Number: TypeAlias = int | float | Fraction
+_SAFE = 2**62
+
+
+def exact(number: Number) -> Exact:
+    """The number that was meant: 0.1 is one tenth, and the float nearest 1/3 is one third."""
+    if isinstance(number, int | np.integer):
+        return int(number)
+    if not isinstance(number, Fraction):
+        number = float(number)
+        short = float(f"{number:.14g}") == number
+        simple = Fraction(repr(number)) if short else Fraction(number).limit_denominator(10**4)
+        number = simple if float(simple) == number else Fraction(repr(number))
+    return number.numerator if number.denominator == 1 else number
+
+
+def common_scale(numbers: Iterable[Number]) -> tuple[list[int], int]:
+    """Integers, and the one denominator that turns them back into the numbers."""
+    values = [exact(number) for number in numbers]
+    scale = lcm(*(value.denominator for value in values))
+    return [int(value * scale) for value in values], scale
+
+
+def integer_array(array: Array) -> tuple[Array, int]:
+    """`common_scale` for floats. Differences of the results cannot overflow."""
+    if np.abs(array).max(initial=0) < 2**53 and np.array_equal(whole := array.astype(int), array):
+        return whole, 1
+    values, where = np.unique(array, return_inverse=True)
+    integers, scale = common_scale(values.tolist())
+    kind = np.int64 if max(map(abs, integers)) < _SAFE // 2 else object
+    return np.array(integers, dtype=kind)[where].reshape(array.shape), scale
+
+
+def exact_dot(matrix: Array, vector: Sequence[int]) -> Array:
+    """An integer matrix times an integer vector, in big integers if it has to be."""
+    if matrix.dtype != object:
+        largest = max(int(matrix.max(initial=1)), -int(matrix.min(initial=0)))
+        if largest * sum(map(abs, vector)) < _SAFE:
+            return matrix @ np.array(vector, dtype=np.int64)
+    product: Array = matrix.astype(object) @ np.array(vector, dtype=object)
+    return product
+
+
+def nearby(values: Array, denominator: int = 10**6) -> list[Exact]:
+    """Simple fractions close to a solver's floats. The caller must check them."""
+    return [exact(Fraction(value).limit_denominator(denominator)) for value in values.tolist()]

@@ -1,0 +1,28 @@
+"""Tableaux with the same violations in the same order are one problem, whatever their labels."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from harmonist.data.arrays import Array
+from harmonist.data.tableaux import Tableaux
+
+
+def merge_equal(data: Tableaux) -> tuple[Tableaux, Array]:
+    """The distinct tableaux, and each original candidate's place among theirs.
+
+    Hashes propose the merges and a comparison confirms them. If little would be gained, the data
+    come back as they are, which spares a copy.
+    """
+    everyone = np.arange(len(data.outputs))
+    position = everyone - data.offsets[data.owner]
+    hashes = data.violations @ np.sqrt(np.arange(len(data.names)) + np.pi) + 1
+    keys = data.totals(np.sin(hashes) * np.log(position + 2.5))
+    _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
+    if 4 * len(first) > 3 * len(keys) or (data.sizes[first][kind] != data.sizes).any():
+        return data, everyone
+    twin = data.offsets[first[kind]][data.owner] + position
+    if not np.array_equal(data.violations.take(twin, axis=0), data.violations):
+        return data, everyone
+    kept = twin == everyone
+    return data.take(kept), (np.cumsum(kept) - 1)[twin]

@@ -1,0 +1,170 @@
+"""The one object that every model reads: a matrix of violations, cut into tableaux.
+
+Sign convention. Violations count against a candidate, and weights are positive, so harmony is
+minus the weighted sum and higher is better. A comparative row is the loser's violations minus
+the winner's, so a positive entry (W) favours the winner. Higher judgments are better.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from harmonist.data.arrays import Array, offsets_of, owners
+from harmonist.data.constraints import Constraint
+from harmonist.data.exact import integer_array
+from harmonist.data.limits import check_size
+from harmonist.errors import error, listed
+
+
+class Presets(NamedTuple):
+    """Settings that a peer's file carries beside its tableaux. Tuples follow the constraints."""
+
+    strategy: str | None = None
+    leak: float = 0.0
+    values: tuple[float, ...] | None = None
+    plasticities: tuple[float, ...] | None = None
+    fixed: tuple[tuple[int, int], ...] = ()
+    floors: tuple[float, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tableaux:
+    """Tableau `t` holds the candidates from `offsets[t]` up to `offsets[t + 1]`."""
+
+    constraints: tuple[Constraint, ...]
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    offsets: Array
+    violations: Array
+    frequencies: Array | None = None
+    winners: Array | None = None
+    judgments: Array | None = None  # NaN where missing
+    contexts: tuple[str, ...] | None = None  # one for each tableau
+    hidden: tuple[str, ...] | None = None
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # other text columns
+    comparative: bool = False  # made from W/L rows, so only the signs of differences are known
+    presets: Presets = field(default_factory=Presets)
+    source: str = "the table"
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_size(len(self.outputs), len(self.constraints), self.source)
+        shape = (len(self.outputs), len(self.constraints))
+        if self.violations.shape != shape or self.offsets[-1] != shape[0] or not self.sizes.all():
+            raise error("The violations do not match the candidates and constraints.")
+        for array in (self.offsets, self.violations, self.frequencies, self.judgments):
+            if array is not None:
+                array.setflags(write=False)
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.source}: {len(self.inputs)} inputs, {len(self.outputs)} candidates, "
+            f"{len(self.constraints)} constraints>"
+        )
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(constraint.name for constraint in self.constraints)
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def owner(self) -> Array:
+        """The tableau of each candidate."""
+        return owners(self.offsets)
+
+    @cached_property
+    def integers(self) -> tuple[Array, int]:
+        """The violations as exact integers, and what to divide them by."""
+        return integer_array(self.violations)
+
+    @cached_property
+    def counts(self) -> Array:
+        """How often each candidate is attested: its frequency, or else 1 for a marked winner."""
+        if self.frequencies is not None and (self.frequencies.any() or self.winners is None):
+            return self.frequencies
+        return np.zeros(len(self.outputs)) if self.winners is None else self.winners.astype(float)
+
+    @cached_property
+    def shares(self) -> Array:
+        """Each candidate's share of its input's counts, or NaN if the input has none."""
+        totals = self.totals(self.counts)[self.owner]
+        return self.counts / np.where(totals > 0, totals, np.nan)
+
+    @property
+    def variable(self) -> bool:
+        """Whether some input has several attested outputs."""
+        return bool((self.totals(self.counts > 0) > 1).any())
+
+    def totals(self, values: Array) -> Array:
+        """Sums over each tableau's candidates."""
+        return np.add.reduceat(values, self.offsets[:-1], dtype=float)
+
+    def span(self, tableau: int) -> slice:
+        return slice(int(self.offsets[tableau]), int(self.offsets[tableau + 1]))
+
+    def title(self, tableau: int) -> str:
+        context = self.contexts[tableau] if self.contexts else ""
+        return self.inputs[tableau] + (f" ({context})" if context else "")
+
+    def form(self, candidate: int) -> str:
+        parse = self.hidden[candidate] if self.hidden else ""
+        return self.outputs[candidate] + (f" {parse}" if parse else "")
+
+    def by_name(self, values: Iterable[Any]) -> dict[str, Any]:
+        items = values.tolist() if isinstance(values, np.ndarray) else values
+        return dict(zip(self.names, items, strict=True))
+
+    def named(self, constraints: Iterable[int]) -> list[str]:
+        return [self.names[k] for k in constraints]
+
+    @cached_property
+    def repeated_outputs(self) -> list[tuple[int, str]]:
+        """(tableau, output) wherever several candidates share one overt form."""
+        found = []
+        bounds = self.offsets.tolist()
+        for t in range(len(self.inputs)):
+            forms = self.outputs[bounds[t] : bounds[t + 1]]
+            if len(set(forms)) < len(forms):
+                found += [(t, form) for form, times in Counter(forms).items() if times > 1]
+        return found
+
+    def refuse_hidden(self, verb: str) -> None:
+        if repeats := self.repeated_outputs:
+            raise error(
+                f"Several candidates share one output, which is hidden structure, and {verb} "
+                f"cannot use that yet: {listed(f'{o} for {self.title(t)}' for t, o in repeats)}.",
+                "Give each candidate its own label, and mark the parse that is observed.",
+                self.source,
+            )
+
+    def take(self, candidates: Array) -> Self:
+        """Only these candidates (a mask, or indices grouped by tableau), and their tableaux."""
+        kept = np.arange(len(self.outputs))[candidates]
+        owner = self.owner[kept]
+        starts = np.flatnonzero(np.diff(owner, prepend=-1))
+
+        def pick(labels: Sequence[str], rows: Array) -> tuple[str, ...]:
+            return tuple(labels[row] for row in rows.tolist())
+
+        return replace(
+            self,
+            inputs=pick(self.inputs, owner[starts]),
+            outputs=pick(self.outputs, kept),
+            offsets=offsets_of(np.diff(starts, append=len(kept))),
+            violations=self.violations[kept],
+            frequencies=None if self.frequencies is None else self.frequencies[kept],
+            winners=None if self.winners is None else self.winners[kept],
+            judgments=None if self.judgments is None else self.judgments[kept],
+            contexts=self.contexts and pick(self.contexts, owner[starts]),
+            hidden=self.hidden and pick(self.hidden, kept),
+            labels={name: pick(column, kept) for name, column in self.labels.items()},
+        )

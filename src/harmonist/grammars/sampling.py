@@ -1,0 +1,255 @@
+"""One noisy evaluation, compiled. It follows Praat, including how ties are read.
+
+Two economies never change a winner. Noise is drawn only for constraints that tell a tableau's
+candidates apart. And harmonically bounded candidates are skipped, but only in an evaluation where
+they cannot win: under strict domination, or when every weight drawn is clearly positive.
+"""
+
+from __future__ import annotations
+
+from math import exp, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from harmonist.data.arrays import Array, offsets_of
+from harmonist.data.tableaux import Tableaux
+from harmonist.grammars.draws import NOISE, TIE, bits, compiled, inlined, normal, stream, uniform
+from harmonist.grammars.noisy import Strategy
+from harmonist.grammars.weighting import log_softmax
+from harmonist.progress import tick
+
+LARGEST_EXPONENT = 300.0
+_PRUNING_WORK = 2 * 10**9
+
+
+class Arena(NamedTuple):
+    """Tableaux laid out for speed. Listing 2t has all of tableau t, and 2t + 1 its unbounded part.
+
+    A listing's cells hold, for each active constraint in turn, each member's excess over the
+    tableau's fewest violations.
+    """
+
+    active: Array
+    active_starts: Array
+    members: Array
+    member_starts: Array
+    cells: Array
+    cell_starts: Array
+
+
+class Scratch(NamedTuple):
+    noisy: Array  # by place among the tableau's active constraints
+    weights: Array
+    costs: Array
+    alive: Array
+
+
+class Sampler:
+    def __init__(
+        self, data: Tableaux, strategy: Strategy, noise: float, prune: bool = True
+    ) -> None:
+        self.data, self.strategy, self.noise = data, strategy, float(noise)
+        self.arena = _arena(data, prune and not strategy.sampled)
+        self.chunk = max(1, 10**8 // (100 + int(np.diff(self.arena.cell_starts).max())))
+
+    def scratch(self) -> Scratch:
+        n, most = len(self.data.constraints), int(self.data.sizes.max())
+        return Scratch(np.zeros(n), np.zeros(n), np.zeros(most), np.zeros(most, dtype=np.int64))
+
+    def probabilities(self, values: Array, samples: int, seed: int) -> Array:
+        data, strategy = self.data, self.strategy
+        if strategy.sampled and not self.noise:
+            weights = (
+                np.exp(np.minimum(values, LARGEST_EXPONENT)) if strategy.exponential else values
+            )
+            return np.exp(log_softmax(-(data.violations @ weights), data.offsets, data.owner))
+        wins, total = np.zeros(len(data.outputs)), samples * len(data.inputs)
+        fixed = (self.arena, self.scratch(), strategy, self.noise, values, stream(seed, 1), samples)
+        for start in range(0, total, self.chunk):
+            tick("Sampling outputs", start, total)
+            _tally(*fixed, start, min(start + self.chunk, total), wins)
+        return wins / samples
+
+
+def _arena(data: Tableaux, prune: bool) -> Arena:
+    least = np.minimum.reduceat(data.violations, data.offsets[:-1])
+    varies = np.maximum.reduceat(data.violations, data.offsets[:-1]) > least
+    kept = np.ones(len(data.outputs), dtype=bool)
+    if prune:
+        order = np.lexsort([data.violations.sum(axis=1), data.owner])
+        _strike_bounded(data.violations, data.offsets, order, kept)
+    sizes = np.column_stack([data.sizes, data.totals(kept).astype(int)]).ravel()
+    widths = varies.sum(axis=1)
+    listing = np.concatenate([2 * data.owner, 2 * data.owner[kept] + 1])
+    members = np.concatenate([np.arange(len(kept)), np.flatnonzero(kept)])
+    cell_starts = offsets_of(sizes * np.repeat(widths, 2))
+    arena = Arena(
+        np.ascontiguousarray(np.nonzero(varies)[1]),
+        offsets_of(widths),
+        members[np.argsort(listing, kind="stable")],
+        offsets_of(sizes),
+        np.empty(cell_starts[-1]),
+        cell_starts,
+    )
+    _fill(arena, data.violations, least)
+    return arena
+
+
+@compiled
+def _strike_bounded(violations: Array, offsets: Array, order: Array, kept: Array) -> None:
+    """`order` has each tableau's candidates by their total, so bounders come first."""
+    budget = _PRUNING_WORK
+    for t in range(len(offsets) - 1):
+        survivors = offsets[t]
+        for at in range(offsets[t], offsets[t + 1]):
+            candidate = order[at]
+            for other in range(offsets[t], survivors if budget > 0 else 0):
+                worse = better = False
+                for k in range(violations.shape[1]):
+                    worse |= violations[candidate, k] > violations[order[other], k]
+                    better |= violations[candidate, k] < violations[order[other], k]
+                budget -= violations.shape[1]
+                if worse and not better:
+                    kept[candidate] = False
+                    break
+            if kept[candidate]:
+                order[survivors] = candidate
+                survivors += 1
+
+
+@compiled
+def _fill(arena: Arena, violations: Array, least: Array) -> None:
+    at = 0
+    for listing in range(len(arena.member_starts) - 1):
+        t = listing // 2
+        for k in arena.active[arena.active_starts[t] : arena.active_starts[t + 1]]:
+            for c in arena.members[arena.member_starts[listing] : arena.member_starts[listing + 1]]:
+                arena.cells[at] = violations[c, k] - least[t, k]
+                at += 1
+
+
+@compiled
+def _tally(
+    arena: Arena,
+    scratch: Scratch,
+    strategy: Strategy,
+    noise: float,
+    values: Array,
+    key: int,
+    samples: int,
+    start: int,
+    stop: int,
+    wins: Array,
+) -> None:
+    for draw in range(start, stop):
+        wins[winner(arena, scratch, strategy, noise, values, draw // samples, bits(key, draw))] += 1
+
+
+@inlined
+def winner(
+    arena: Arena,
+    scratch: Scratch,
+    strategy: Strategy,
+    noise: float,
+    values: Array,
+    t: int,
+    key: int,
+) -> int:
+    """The candidate that wins tableau t. The noisy values are left in the scratch."""
+    first = arena.active_starts[t]
+    width = arena.active_starts[t + 1] - first
+    for j in range(width):
+        k = arena.active[u(first + j)]
+        scratch.noisy[j] = values[u(k)] + noise * normal(key, NOISE + k)
+    pruned = strategy.ranked or _weigh(scratch, strategy, width)
+    listing = u(2 * t + pruned)
+    size = arena.member_starts[listing + u(1)] - arena.member_starts[listing]
+    cells = arena.cells[arena.cell_starts[listing] :]
+    if strategy.ranked:
+        tied = _dominate(cells, size, width, scratch)
+    else:
+        tied = _add_up(cells, size, width, scratch)
+    if strategy.sampled:
+        chosen = _sample(scratch, size, uniform(key, TIE))
+    else:
+        chosen = scratch.alive[u(uniform(key, TIE) * tied) if tied > 1 else u(0)]
+    member: int = arena.members[u(arena.member_starts[listing] + chosen)]
+    return member
+
+
+@inlined
+def u(index: float) -> int:
+    """An unsigned index spares numba its check for counting from the end."""
+    return np.uint64(index)  # type: ignore[return-value]
+
+
+@inlined
+def _weigh(scratch: Scratch, strategy: Strategy, width: int) -> bool:
+    """Set the weights, and say whether all are positive by more than rounding could hide."""
+    least, most = inf, 0.0
+    for j in range(width):
+        value = scratch.noisy[j]
+        weight = exp(min(value, LARGEST_EXPONENT)) if strategy.exponential else value
+        scratch.weights[j] = weight = max(weight, strategy.floor)
+        least, most = min(least, weight), max(most, weight)
+    return least > 1e-7 * most
+
+
+@inlined
+def _dominate(cells: Array, size: int, width: int, scratch: Scratch) -> int:
+    """Filter by one constraint after another, pooling equal ones. Returns how many survive."""
+    alive, costs, noisy = scratch.alive, scratch.costs, scratch.noisy
+    for c in range(size):
+        alive[c] = c
+    count, ceiling = size, inf
+    while count > 1:
+        top, at = -inf, 0
+        for j in range(width):
+            value = noisy[j] if noisy[j] < ceiling else -inf
+            at = j if value > top else at
+            top = max(top, value)
+        if top == -inf:
+            break
+        for c in range(count):
+            costs[c] = cells[u(at * size + alive[c])]
+        for j in range(at + 1, width):
+            if noisy[u(j)] == top:
+                for c in range(count):
+                    costs[c] += cells[u(j * size + alive[c])]
+        count, ceiling = _keep_cheapest(scratch, count), top
+    return count
+
+
+@inlined
+def _add_up(cells: Array, size: int, width: int, scratch: Scratch) -> int:
+    for c in range(size):
+        scratch.alive[c], scratch.costs[c] = c, 0.0
+    for j in range(width):
+        weight = scratch.weights[j]
+        for c in range(size):
+            scratch.costs[c] += weight * cells[u(j * size + c)]
+    return _keep_cheapest(scratch, size)
+
+
+@inlined
+def _keep_cheapest(scratch: Scratch, count: int) -> int:
+    least, kept = inf, 0
+    for c in range(count):
+        least = min(least, scratch.costs[c])
+    for c in range(count):
+        scratch.alive[u(kept)] = scratch.alive[c]
+        kept += scratch.costs[c] == least
+    return kept
+
+
+@inlined
+def _sample(scratch: Scratch, size: int, chance: float) -> int:
+    least, total = scratch.costs[scratch.alive[0]], 0.0
+    for c in range(size):
+        total += exp(least - scratch.costs[c])
+        scratch.costs[c] = total
+    chosen = 0
+    while chosen < size - 1 and scratch.costs[chosen] <= chance * total:
+        chosen += 1
+    return chosen

@@ -1,0 +1,80 @@
+"""Grammars as versioned JSON. Every release must go on reading every earlier version."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from harmonist.data.exact import Number, exact
+from harmonist.errors import HarmonistError, error
+from harmonist.grammars.noisy import NoisyGrammar
+from harmonist.grammars.ranking import Ranking
+from harmonist.grammars.weighting import MaxEnt, Weighting
+
+Grammar: TypeAlias = Ranking | Weighting | NoisyGrammar
+FORMAT, VERSION = "harmonist-grammar", 1
+
+
+def describe(grammar: Grammar) -> dict[str, Any]:
+    if isinstance(grammar, Ranking):
+        return {"model": "ot", "strata": grammar.strata, "ties": grammar.ties}
+    if isinstance(grammar, NoisyGrammar):
+        settings = {"strategy": grammar.strategy, "noise": grammar.noise}
+        return {"model": "noisy", "values": grammar.values, **settings}
+    if isinstance(grammar, MaxEnt):
+        return {"model": "maxent", "weights": grammar.weights, "temperature": grammar.temperature}
+    return {"model": "hg", "weights": grammar.weights}
+
+
+def dumps(grammar: Grammar) -> str:
+    """A fraction is stored as text such as "7/3", so that it comes back exactly."""
+    stored = {"format": FORMAT, "version": VERSION, **describe(grammar)}
+    return json.dumps(stored, ensure_ascii=False, indent=2, default=_fraction) + "\n"
+
+
+def _fraction(value: Fraction) -> Number | str:
+    return (
+        float(value)
+        if abs(value) < 1e15 and exact(float(value)) == value and 10**6 % value.denominator == 0
+        else str(value)
+    )
+
+
+def stored_object(text: str, kind: str, newest: int, source: str) -> dict[str, Any]:
+    """The JSON object in one of our own files, once its format and version are known to be good."""
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError):
+        stored = None
+    if not isinstance(stored, dict) or stored.get("format") != kind:
+        raise error(
+            f"This is not a {kind} file.", "Name a file that Harmonist saved as one.", source
+        )
+    if stored.get("version") not in range(1, newest + 1):
+        raise error(
+            f"It has version {stored.get('version')}.", "Update Harmonist to open it.", source
+        )
+    return stored
+
+
+def loads(text: str, source: str) -> Grammar:
+    stored = stored_object(text, FORMAT, VERSION, source)
+    try:
+        return _grammar(stored)
+    except (AttributeError, HarmonistError, KeyError, TypeError, ValueError) as failure:
+        raise error(f"The grammar is damaged ({failure}).", "Save it again.", source) from None
+
+
+def _grammar(stored: Mapping[str, Any]) -> Grammar:
+    match stored["model"]:
+        case "ot":
+            return Ranking(stored["strata"], stored["ties"])
+        case "hg":
+            return Weighting(stored["weights"])
+        case "maxent":
+            return MaxEnt(stored["weights"], stored["temperature"])
+        case "noisy":
+            return NoisyGrammar(stored["values"], stored["strategy"], stored["noise"])
+    raise KeyError(stored["model"])
