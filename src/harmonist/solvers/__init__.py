@@ -1,0 +1,1 @@
+"""Batch methods that find a ranking or weights for winner-loser pairs."""

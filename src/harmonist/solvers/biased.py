@@ -1,0 +1,124 @@
+"""Constraint demotion that keeps faithfulness low, for learning restrictive grammars.
+
+Biased Constraint Demotion: Prince and Tesar (2004), Learning phonotactic distributions.
+Low Faithfulness Constraint Demotion: Hayes (2004), Phonological acquisition in Optimality Theory.
+Both rank markedness whenever they can, and differ in which faithfulness to rank when they cannot.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import combinations, islice
+
+import numpy as np
+
+from harmonist.comparative.ercs import Ercs
+from harmonist.data.arrays import Array, column_masks
+from harmonist.progress import tick
+
+MOST_SUBSETS = 100_000
+
+
+class BiasedDemotion:
+    """The rows must be consistent. `notes` records choices that the data did not settle."""
+
+    def __init__(
+        self, signs: Array, violations: Array, faithful: Sequence[bool], names: Sequence[str]
+    ) -> None:
+        self.signs, self.faithful, self.names = signs, faithful, names
+        self.ercs = Ercs.of(signs)
+        self.notes: list[str] = []
+        self.within = cache(lambda a, b: _specific(violations[:, a], violations[:, b]))
+
+    def bcd(self, *, specific: bool = False) -> list[list[int]]:
+        def choose(active: list[int], rows: int, left: list[int]) -> list[int]:
+            return self._smallest_effective(
+                self._most_specific(active) if specific else active, rows, left
+            )
+
+        return self._strata(choose, self.ercs.every_row)
+
+    def lfcd(self) -> list[list[int]]:
+        """Losers that lose under every ranking are no evidence that a constraint is active."""
+        (informative,) = column_masks(self.signs.min(axis=1, keepdims=True) < 0)
+
+        def choose(active: list[int], rows: int, _: list[int]) -> list[int]:
+            helpers = {k: self._helpers(k, rows & informative) for k in self._most_specific(active)}
+            return [k for k in helpers if helpers[k] == min(helpers.values())]
+
+        return self._strata(choose, informative)
+
+    def _strata(
+        self, choose: Callable[[list[int], int, list[int]], list[int]], evidence: int
+    ) -> list[list[int]]:
+        strata = []
+        rows, left = self.ercs.every_row, list(range(len(self.faithful)))
+        while left:
+            free = [k for k in left if not self.ercs.l[k] & rows]
+            active = [k for k in free if self.ercs.w[k] & rows & evidence]
+            markedness = [k for k in free if not self.faithful[k]]
+            stratum = markedness or (choose(active, rows, left) if active else free)
+            strata.append(stratum)
+            rows, left = self._after(stratum, rows), [k for k in left if k not in stratum]
+        return strata
+
+    def _after(self, stratum: Sequence[int], rows: int) -> int:
+        for k in stratum:
+            rows &= ~self.ercs.w[k]
+        return rows
+
+    def _most_specific(self, active: list[int]) -> list[int]:
+        return [k for k in active if not any(self.within(other, k) for other in active)]
+
+    def _smallest_effective(self, active: list[int], rows: int, left: list[int]) -> list[int]:
+        """The smallest set that frees markedness, and of those the one that frees the most."""
+        if not self._freed(active, rows, left):
+            return active
+        budget = MOST_SUBSETS
+        for size in range(1, len(active)):
+            subsets = list(islice(combinations(active, size), budget + 1))
+            if (budget := budget - len(subsets)) < 0:
+                self.notes.append(
+                    f"BCD gave up its search after {MOST_SUBSETS:,} sets of faithfulness "
+                    "constraints, and ranked all the active ones together."
+                )
+                break
+            tick("Trying sets of faithfulness constraints", MOST_SUBSETS - budget)
+            freed = [self._freed(subset, rows, left) for subset in subsets]
+            if best := max(freed):
+                chosen = list(subsets[freed.index(best)])
+                if freed.count(best) > 1:
+                    self.notes.append(
+                        f"BCD chose {', '.join(self.names[k] for k in chosen)} as the first of "
+                        f"{freed.count(best)} equally good sets of faithfulness constraints."
+                    )
+                return chosen
+        return active
+
+    def _freed(self, subset: Sequence[int], rows: int, left: list[int]) -> int:
+        """How many markedness constraints can be ranked before faithfulness is needed again."""
+        waiting = markedness = [k for k in left if not self.faithful[k]]
+        while subset:
+            rows = self._after(subset, rows)
+            subset = [k for k in waiting if not self.ercs.l[k] & rows]
+            waiting = [k for k in waiting if k not in subset]
+        return len(markedness) - len(waiting)
+
+    def _helpers(self, k: int, rows: int) -> int:
+        """The fewest other constraints that share a W with this one. Its general forms are none."""
+        others = [
+            other
+            for other in range(len(self.faithful))
+            if other != k and not (self.faithful[other] and self.within(k, other))
+        ]
+        packed = np.frombuffer(
+            (rows & self.ercs.w[k]).to_bytes(len(self.signs) // 8 + 1, "little"), np.uint8
+        )
+        chosen = np.flatnonzero(np.unpackbits(packed, bitorder="little"))
+        return int((self.signs[chosen][:, others] > 0).sum(axis=1).min())
+
+
+def _specific(special: Array, general: Array) -> bool:
+    """Whether one constraint's violations are a proper, non-empty part of another's."""
+    return bool(special.any() and (special <= general).all() and (special < general).any())

@@ -1,0 +1,108 @@
+"""Harmonic Grammar weights by linear programming. Potts, Pater, Jesney, Bhatt and Becker (2010).
+
+Every answer is exact. With many constraints HiGHS proposes one, which stands only if it survives
+a check in integers; otherwise, and with few constraints, the integer simplex method decides.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from harmonist.comparative.conflicts import hopeless_row
+from harmonist.data.arrays import Array
+from harmonist.data.exact import Exact, common_scale, exact, exact_dot, nearby
+from harmonist.progress import tracked
+from harmonist.solvers.simplex import Vertex, descend
+
+FEW_CONSTRAINTS = 40
+
+
+class Solution(NamedTuple):
+    """Weights, or else rows that no nonnegative weights satisfy together."""
+
+    weights: list[Exact] | None
+    conflict: list[int]
+
+
+def least_sum(rows: Array, margin: int = 1, floors: Sequence[Exact] | None = None) -> Solution:
+    """The least total weight with rows · w ≥ margin and w ≥ floors, or a minimal conflict."""
+    if (row := hopeless_row(rows)) is not None:
+        return Solution(None, [row])
+    weights, conflict = _solve(rows, margin, floors or [1] * rows.shape[1])
+    for row in tracked("Narrowing the conflict", conflict):
+        if row in conflict:
+            rest = [other for other in conflict if other != row]
+            smaller = _solve(rows[rest], 1, [0] * rows.shape[1]).conflict
+            conflict = [rest[at] for at in smaller] or conflict
+    return Solution(weights, conflict)
+
+
+def least_margin(rows: Array, weights: Sequence[Exact]) -> Fraction | None:
+    """The smallest score of any row, exactly. None if there are no rows."""
+    integers, scale = common_scale(weights)
+    return Fraction(int(exact_dot(rows, integers).min()), scale) if len(rows) else None
+
+
+def _solve(rows: Array, margin: int, floors: Sequence[Exact]) -> Solution:
+    if rows.shape[1] > FEW_CONSTRAINTS and len(rows) and (found := _by_highs(rows, margin, floors)):
+        return found
+    integers, scale = common_scale(floors)
+    end = descend(rows, margin * scale, Vertex.at_floor(integers))
+    if isinstance(end, Vertex):
+        return Solution([exact(Fraction(weight, scale)) for weight in end.weights], [])
+    return Solution(None, end)
+
+
+def _by_highs(rows: Array, margin: int, floors: Sequence[Exact]) -> Solution | None:
+    import highspy
+
+    n = rows.shape[1]
+    highs = highspy.Highs()
+    highs.setOptionValue("output_flag", False)
+    highs.setOptionValue("presolve", "off")  # it would hide the proof of infeasibility
+    highs.addVars(n, np.array(floors, dtype=float), np.full(n, np.inf))
+    highs.changeColsCost(n, np.arange(n, dtype=np.int32), np.ones(n))
+    matrix = (rows / margin).astype(float)
+    weights, added = np.array(floors, dtype=float), np.empty(0, dtype=int)
+    while True:
+        scores = matrix @ weights
+        scores[added] = 1
+        worst = np.argsort(scores)[: 2 * n]
+        if not len(worst := worst[scores[worst] < 1 - 1e-9]):
+            return _checked_weights(rows, margin, floors, weights)
+        at, columns = np.nonzero(block := matrix[worst])
+        starts = np.searchsorted(at, np.arange(m := len(worst)))
+        highs.addRows(
+            m, np.ones(m), np.full(m, np.inf), len(at), starts, columns, block[at, columns]
+        )
+        added = np.concatenate([added, worst])
+        highs.run()
+        if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return _checked_conflict(rows, added, np.abs(highs.getDualRay()[2]))
+        weights = np.array(highs.getSolution().col_value)
+
+
+def _checked_weights(
+    rows: Array, margin: int, floors: Sequence[Exact], floats: Array
+) -> Solution | None:
+    """The simple fractions that were meant, or else the floats scaled up past their rounding."""
+    for guess in (nearby(floats, 10**4), [Fraction(f"{w:.12g}") for w in floats * (1 + 1e-7)]):
+        weights = [exact(max(weight, floor)) for weight, floor in zip(guess, floors, strict=True)]
+        if (least_margin(rows, weights) or 0) >= margin:
+            return Solution(weights, [])
+    return None
+
+
+def _checked_conflict(rows: Array, added: Array, ray: Array) -> Solution | None:
+    """Farkas's lemma: a positive mixture of the rows that has no positive entry."""
+    used = ray > 1e-9 * ray.max(initial=0)
+    if not used.any():
+        return None
+    mixture, _ = common_scale(nearby(ray[used] / ray[used].min()))
+    if (exact_dot(rows[added[used]].T, mixture) <= 0).all():
+        return Solution(None, sorted(added[used].tolist()))
+    return None

@@ -1,0 +1,97 @@
+"""The dual simplex method in integers, for "least sum of weights such that rows · w ≥ margin".
+
+Pivoting is fraction-free (Edmonds 1967) and lexicographic, so it is exact, cannot cycle, and
+among equal sums picks the weights that are least in constraint order. A row enters only when the
+current weights break it, and a solved vertex is a warm start for any longer list of rows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from harmonist.data.arrays import Array
+from harmonist.data.exact import Exact, exact, exact_dot
+from harmonist.progress import tick
+
+_BOUND = -1
+
+
+class Vertex(NamedTuple):
+    """Weights are (point + Σ slack_j · edges[j]) / scale. Edge j loosens the row `tight[j]`."""
+
+    point: list[int]
+    edges: list[list[int]]
+    tight: list[int]
+    scale: int
+    floors: Sequence[int]
+
+    @classmethod
+    def at_floor(cls, floors: Sequence[int]) -> Vertex:
+        n = len(floors)
+        return cls(list(floors), np.eye(n, dtype=int).tolist(), [_BOUND] * n, 1, floors)
+
+    @property
+    def weights(self) -> list[Exact]:
+        return [exact(Fraction(value, self.scale)) for value in self.point]
+
+
+def descend(rows: Array, margin: int, vertex: Vertex) -> Vertex | list[int]:
+    """The optimal vertex, or the indices of some rows that no weights satisfy together."""
+    pivots = 0
+    while broken := _broken(rows, margin, vertex):
+        row, entries, shortfall = broken
+        gains = [sum([a * edge[k] for k, a in entries]) for edge in vertex.edges]
+        if max(gains) <= 0:
+            against = (other for other, gain in zip(vertex.tight, gains, strict=True) if gain < 0)
+            return sorted({row, *against} - {_BOUND})
+        vertex = _pivot(vertex, row, shortfall, gains)
+        if (pivots := pivots + 1) % 64 == 0:
+            tick("Solving exactly", pivots)
+    return vertex
+
+
+def _broken(
+    rows: Array, margin: int, vertex: Vertex
+) -> tuple[int, list[tuple[int, int]], int] | None:
+    """A floor that is broken, or else the worst row: its index, its entries and its shortfall."""
+    for k, (value, floor) in enumerate(zip(vertex.point, vertex.floors, strict=True)):
+        if value < floor * vertex.scale:
+            return _BOUND, [(k, 1)], floor * vertex.scale - value
+    if not len(rows):
+        return None
+    scores = exact_dot(rows, vertex.point)
+    worst = int(scores.argmin())
+    shortfall = margin * vertex.scale - int(scores[worst])
+    entries = [(k, a) for k, a in enumerate(rows[worst].tolist()) if a]
+    return (worst, entries, shortfall) if shortfall > 0 else None
+
+
+def _pivot(vertex: Vertex, row: int, shortfall: int, gains: list[int]) -> Vertex:
+    j = _cheapest(vertex.edges, gains)
+    gain, along, scale = gains[j], vertex.edges[j], vertex.scale
+
+    def moved(vector: list[int], amount: int) -> list[int]:
+        if not amount and gain == scale:
+            return vector
+        return [(gain * v + amount * a) // scale for v, a in zip(vector, along, strict=True)]
+
+    edges = [along if k == j else moved(edge, -gains[k]) for k, edge in enumerate(vertex.edges)]
+    tight = [*vertex.tight[:j], row, *vertex.tight[j + 1 :]]
+    return Vertex(moved(vertex.point, shortfall), edges, tight, gain, vertex.floors)
+
+
+def _cheapest(edges: list[list[int]], gains: list[int]) -> int:
+    """The edge that mends the row at the least cost for each unit of gain."""
+    best, *others = (j for j, gain in enumerate(gains) if gain > 0)
+    for j in others:
+        saving = sum(edges[best]) * gains[j] - sum(edges[j]) * gains[best]
+        if saving > 0 or (
+            saving == 0
+            and [e * gains[best] for e in edges[j]] < [e * gains[j] for e in edges[best]]
+        ):
+            best = j
+    return best
