@@ -1,0 +1,56 @@
+"""Small data sets from the literature, written out from their published definitions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from importlib.resources import files
+
+from harmonist.data.tableaux import Tableaux
+from harmonist.errors import choice, within
+from harmonist.formats.comparative import from_signs
+from harmonist.formats.reading import read_tableaux
+from harmonist.formats.source import Upload
+
+PREFIX = "example:"
+EXAMPLES = {
+    "cv": "Basic CV syllable theory. Prince and Smolensky (1993), ch. 6, with Max and Dep",
+    "voicing": "Final devoicing. Magri (2010), (7) and (15b)",
+    "gang": "A gang effect: weights exist, but no ranking. Magri (2010), (29)",
+    "pater": "The tableau on which the GLA diverges. Pater (2008); Magri (2010), (62)",
+    "diagonal": "The diagonal tableau of order 5. Magri (2010), (74)",
+    "keller-2": "Ranking, cumulativity and ganging up. Keller (2006), Table 2",
+    "keller-3": "Harmonic bounding in gradient data. Keller (2006), Table 3",
+    "keller-4": "Cumulativity of one constraint. Keller (2006), Table 4",
+    "keller-5": "Ganging up, which POT′ with one ranking misses. Keller (2006), Table 5",
+    "deletion": "Variable deletion of final t and d. Simulated frequencies",
+    "extraction": "The design of a magnitude-estimation experiment. Simulated",
+    "extraction-ratings": "Raw scores for extraction, to give to --ratings. Simulated",
+}
+FAMILIES = {"pater": (1, -1, 1), "diagonal": (1, -1)}
+
+
+def shifted_tableau(pattern: tuple[int, ...], order: int) -> list[list[int]]:
+    """`order` − 1 rows, with the pattern one column further right in each."""
+    return [([0] * k + list(pattern) + [0] * order)[:order] for k in range(order - 1)]
+
+
+def example_file(name: str) -> Upload:
+    if name == "extraction-ratings":
+        from harmonist.examples.simulated import extraction_ratings
+
+        return Upload(PREFIX + name, extraction_ratings().encode())
+    stored = [example for example in EXAMPLES if example not in FAMILIES]
+    name = choice("example", name, EXAMPLES if name not in FAMILIES else stored)
+    return Upload(PREFIX + name, files(__package__).joinpath(f"{name}.csv").read_bytes())
+
+
+def example(name: str) -> Tableaux:
+    """`pater-N` and `diagonal-N` give those tableaux at any order N."""
+    name = name.removeprefix(PREFIX).casefold()
+    if family := re.fullmatch(r"(pater|diagonal)(?:-(\d{1,9}))?", name):
+        within("order", order := int(family[2] or 5), 2, 2000)
+        rows = shifted_tableau(FAMILIES[family[1]], order)
+        data = from_signs([f"C{k + 1}" for k in range(order)], rows, source=PREFIX + name)
+        return replace(data, comparative=False)  # each W and L really is one violation
+    return read_tableaux(example_file(name))

@@ -1,0 +1,1 @@
+"""Reading and writing files. Formats are recognised by content, never by extension."""

@@ -1,0 +1,134 @@
+"""Rows of text cells, from delimited text, a spreadsheet or a data frame."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeAlias
+
+from harmonist.data.limits import MOST_CANDIDATES
+from harmonist.errors import error
+from harmonist.formats.source import Upload, fetch, lines
+
+Row: TypeAlias = tuple[int, list[str]]
+_HEAD = 200
+_ALIGNED = "  "  # columns lined up with two or more spaces
+_DELIMITERS = ("\t", ";", ",", "|", _ALIGNED, " ")
+_TELLING = re.compile(r"[-+]?[\d.,]*\d|[*!]+|[WLe]")
+_HEADERS = {"input", "candidate", "output", "participant", "condition", "item", "constraint"}
+csv.field_size_limit(max(csv.field_size_limit(), 10**7))
+
+
+class Grid:
+    """Empty rows are dropped, but rows keep their numbers. The rows can be read once."""
+
+    def __init__(self, source: str, rows: Iterable[list[str]], delimiter: str = "") -> None:
+        self.source, self.delimiter = source, delimiter
+        self._rest = self._filled(rows)
+        self.head: list[Row] = [(n, [c.strip() for c in r]) for n, r in islice(self._rest, _HEAD)]
+
+    def _filled(self, rows: Iterable[list[str]]) -> Iterator[Row]:
+        number = 0
+        try:
+            for number, cells in enumerate(rows, 1):
+                if number > 2 * MOST_CANDIDATES:
+                    raise error(f"There are over {number - 1:,} rows.", "Split it.", self.source)
+                if any(map(str.strip, cells)):
+                    yield number, cells
+        except csv.Error:
+            remedy = 'Close the quotation, and write a quotation mark inside a cell as "".'
+            raise error("A quotation mark is astray.", remedy, self.source, number + 1) from None
+
+    def rows_from(self, start: int) -> Iterator[Row]:
+        return chain(self.head[start:], self._rest)
+
+    def header_index(self) -> int:
+        """The first row that is as wide as those below it, and so is no title."""
+        if not self.head:
+            raise error("There is nothing in it.", "Check that it was saved.", self.source)
+        ends = [max(k for k, cell in enumerate(row) if cell) for _, row in self.head[:30]]
+        usual = sorted(ends)[len(ends) // 2]
+        filled = [sum(map(bool, row)) for _, row in self.head[:30]]
+        least = min(2, max(filled))
+        return next((k for k, end in enumerate(ends) if end >= usual and filled[k] >= least), 0)
+
+
+def text_grid(source: str, text: str) -> Grid:
+    delimiter = max(_DELIMITERS, key=lambda d: _plausibility(text, d))
+    quoted = '"' in text and (delimiter in ",;" or _quoting_holds(text, delimiter))
+    return Grid(source, _split(lines(text), delimiter, quoted, strict=True), delimiter)
+
+
+def _split(
+    rows: Iterable[str], delimiter: str, quoted: bool, strict: bool = False
+) -> Iterator[list[str]]:
+    if delimiter == "|":  # as in Markdown, perhaps with outer bars and a line under the header
+        bare = (re.sub(r"^\s*\|(.*)\|\s*$", r"\1", row) for row in rows)
+        return ([] if re.fullmatch(r"[-+|:\s]*", row) else _cut(row) for row in bare)
+    if delimiter.startswith(" "):
+        return (re.split(delimiter + "+", row.strip()) for row in rows)
+    if not quoted:
+        return (row.rstrip("\r\n").split(delimiter) for row in rows)
+    return csv.reader(rows, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _cut(row: str) -> list[str]:
+    return [cell.replace(r"\|", "|") for cell in re.split(r"(?<!\\)\|", row)]
+
+
+def _plausibility(text: str, delimiter: str) -> float:
+    """How many cells look like marks, numbers or headers when the text is cut this way."""
+    rows = [r for r in islice(_split(lines(text, 200_000), delimiter, True), 60) if len(r) > 1]
+    cells = [cell.strip() for row in rows for cell in row[:40]]
+    score = len(rows) + sum(not cell or bool(_TELLING.fullmatch(cell)) for cell in cells)
+    score += 30 * len(_HEADERS.intersection(cell.casefold() for cell in cells))
+    # Blank cells vanish between spaces, so spaces only count if every row is equally long.
+    if delimiter.startswith(" "):
+        return score / 4 if len({len(row) for row in rows}) == 1 else 0
+    return score
+
+
+def _quoting_holds(text: str, delimiter: str) -> bool:
+    """Excel quotes cells in tab-separated text; in a typed file, " is a stress mark."""
+    try:
+        rows = _split(lines(text), delimiter, True, strict=True)
+        return not any("\t" in cell and re.search("[\r\n]", cell) for r in rows for cell in r)
+    except csv.Error:
+        return False
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return "" if value != value else str(float(value)).removesuffix(".0")
+    return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
+
+
+def frame_grid(frame: Any) -> Grid | None:
+    """A pandas or Polars data frame, recognised without importing either."""
+    if hasattr(frame, "itertuples"):
+        frame = frame.reset_index(drop=not any(frame.index.names))
+        rows = frame.itertuples(index=False, name=None)
+    elif hasattr(frame, "iter_rows"):
+        rows = frame.iter_rows()
+    else:
+        return None
+    return Grid("the data frame", (list(map(cell_text, r)) for r in chain([frame.columns], rows)))
+
+
+def grids(source: object, encoding: str | None = None, sheet: str | None = None) -> Iterator[Grid]:
+    """The one grid of a text or a data frame, or each sheet of a workbook that is not empty."""
+    if grid := frame_grid(source):
+        yield grid
+        return
+    upload: Upload = fetch(source)
+    if upload.is_spreadsheet:
+        from harmonist.formats.spreadsheet import sheets
+
+        for name, rows in sheets(upload, sheet):
+            yield Grid(name, (list(map(cell_text, row)) for row in rows))
+    else:
+        yield text_grid(upload.name, upload.text(encoding))

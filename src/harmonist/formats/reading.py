@@ -1,0 +1,109 @@
+"""Any source of tableaux, recognised by its content."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from harmonist.data.tableaux import Tableaux
+from harmonist.errors import Faults, error, listed, unused
+from harmonist.formats import comparative
+from harmonist.formats.grid import Grid, frame_grid, grids, text_grid
+from harmonist.formats.layout import find_layout
+from harmonist.formats.source import Upload, fetch
+from harmonist.formats.table import TableReader
+
+_LAYOUTS = (
+    "Head the columns “input”, “candidate”, then “winner”, “frequency” or “judgment”, then the "
+    "constraints, with tabs, commas or semicolons between them. In OTSoft's layout the first three "
+    "headers are blank. A comparative tableau has constraint names over rows of W, L and e."
+)
+
+
+def read_tableaux(
+    source: object,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    distribution: object = None,
+    keys: Collection[str] = (),
+) -> Tableaux:
+    if grid := frame_grid(source):
+        data = _first_table(iter([grid]), keys)
+    elif (upload := fetch(source)).is_spreadsheet:
+        data = _first_table(grids(upload, sheet=sheet), keys)
+    else:
+        unused(f"with {upload.name}, which is not a spreadsheet", sheet=sheet)
+        text = upload.text(encoding)
+        if "ooTextFile" in text[:100]:
+            return _with_notes(_praat(upload, text, encoding, distribution))
+        grid = text_grid(upload.name, text)
+        del upload, text  # a large file should not be held three times over
+        data = _first_table(iter([grid]), keys)
+    unused("without a Praat OTGrammar", distribution=distribution)
+    return _with_notes(data)
+
+
+def _first_table(candidates: Iterator[Grid], keys: Collection[str]) -> Tableaux:
+    tried = []
+    for grid in candidates:
+        if data := table_in(grid, keys):
+            if other := next(candidates, None):
+                note = f"Read {grid.source}. For another, such as {other.source}, use --sheet."
+                return replace(data, warnings=(note, *data.warnings))
+            return data
+        tried.append(grid)
+    row, cells = tried[0].head[tried[0].header_index()]
+    found = listed((f"“{cell[:30]}”" for cell in cells), 4)
+    raise error(
+        f"No tableau header was found; this row has {found}.", _LAYOUTS, tried[0].source, row
+    )
+
+
+def table_in(grid: Grid, keys: Collection[str] = ()) -> Tableaux | None:
+    if (first := comparative.first_mark_column(grid)) is not None:
+        return comparative.read(grid, first)
+    faults = Faults(grid.source)
+    layout = find_layout(grid, keys, faults)
+    return layout and TableReader(grid, layout, faults).read()
+
+
+def _praat(upload: Upload, text: str, encoding: str | None, distribution: object) -> Tableaux:
+    """A grammar and its distribution go together, whichever of the two was named."""
+    from harmonist.formats import praat
+
+    grammar, pairs = praat.read(text, upload.name)
+    origin = upload.name
+    if grammar is None and (other := _beside(upload, ".OTGrammar")):
+        grammar = praat.read(other.text(encoding), other.name)[0]
+    if grammar is None:
+        remedy = "Open the OTGrammar, and name this file with --distribution."
+        raise error("A PairDistribution has no violations.", remedy, upload.name)
+    if distribution is not None or pairs is None:
+        other = fetch(distribution) if distribution else _beside(upload, ".PairDistribution")
+        if other:
+            pairs, origin = praat.read(other.text(encoding), other.name)[1], other.name
+            if pairs is None:
+                raise error("There is no PairDistribution in it.", "Check the name.", other.name)
+    return grammar if pairs is None else praat.with_distribution(grammar, pairs, origin)
+
+
+def _beside(upload: Upload, suffix: str) -> Upload | None:
+    path = upload.path and Path(upload.path).with_suffix(suffix)
+    return fetch(path) if path and path.is_file() and path != Path(upload.path or "") else None
+
+
+def repeated_inputs(data: Tableaux) -> list[str]:
+    titles = Counter(map(data.title, range(len(data.inputs))))
+    return [] if data.comparative else [title for title, times in titles.items() if times > 1]
+
+
+def _with_notes(data: Tableaux) -> Tableaux:
+    if not (repeats := repeated_inputs(data)):
+        return data
+    note = (
+        f"Some input labels head more than one block: {listed(repeats, 5)}. Each block is kept as "
+        "its own tableau; if they are one, put the rows together."
+    )
+    return replace(data, warnings=(*data.warnings, note))

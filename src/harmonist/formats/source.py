@@ -1,0 +1,77 @@
+"""Getting at what a user points to: bytes from a path or standard input, and text from bytes."""
+
+from __future__ import annotations
+
+import os
+import sys
+from io import BytesIO, TextIOWrapper
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+from harmonist.data.limits import MOST_BYTES
+from harmonist.errors import error
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+class Upload(NamedTuple):
+    """A file's content with a name for messages. `path` is set only if it came from the disk."""
+
+    name: str
+    content: bytes
+    path: str | None = None
+
+    @property
+    def is_spreadsheet(self) -> bool:
+        return self.content.startswith(_SPREADSHEETS)
+
+    def text(self, encoding: str | None = None) -> str:
+        remedy = "Save it as UTF-8 text, or name its encoding with --encoding."
+        if self.content.startswith(b"ooBinaryFile"):
+            raise error("This is a binary Praat file.", "Use “Save as text file”.", self.name)
+        try:
+            text = self.content.decode(encoding) if encoding else _decoded(self.content)
+        except LookupError:
+            raise error(f"There is no encoding “{encoding}”.", "Try utf-8 or cp1252.") from None
+        except ValueError:
+            raise error(f"This is not {encoding or 'readable'} text.", remedy, self.name) from None
+        if "\0" in text:
+            raise error("This is not text, or is UTF-16 without its mark.", remedy, self.name)
+        return text.removeprefix("\ufeff")
+
+
+def _decoded(content: bytes) -> str:
+    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    return str(min(found, key=lambda match: _ENCODINGS.index(match.encoding)))
+
+
+def lines(text: str, most: int | None = None) -> TextIOWrapper:
+    """Lines ended by LF, CR or both, without the fourfold copy that StringIO would make."""
+    return TextIOWrapper(BytesIO(text[:most].encode("utf-8", "replace")), "utf-8", newline="")
+
+
+def fetch(source: object) -> Upload:
+    """From a path, "-" for standard input, or a string of several lines that is the table."""
+    if isinstance(source, Upload):
+        return source
+    if isinstance(source, str) and ("\n" in source or "\r" in source):
+        return Upload("the table", source.encode("utf-8", "replace"))
+    if not isinstance(source, str | os.PathLike):
+        raise error(f"Cannot read a {type(source).__name__}.", "Give a path, text or a data frame.")
+    name = os.fspath(source)
+    try:
+        if name == "-":
+            found = Upload("standard input", sys.stdin.buffer.read(MOST_BYTES + 1))
+        elif os.stat(name).st_size > MOST_BYTES:
+            found = None
+        else:
+            with open(name, "rb") as file:
+                found = Upload(name, file.read(os.stat(name).st_size or MOST_BYTES + 1), name)
+    except (OSError, ValueError) as failure:
+        reason = getattr(failure, "strerror", None) or failure
+        raise error(f"Cannot read: {reason}.", "Check the name and the folder.", name) from None
+    if found is None or len(found.content) > MOST_BYTES:
+        raise error(f"This is over the limit of {MOST_BYTES:,} bytes.", "Split it.", name)
+    return found

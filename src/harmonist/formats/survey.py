@@ -1,0 +1,130 @@
+"""A survey tool's export as named columns of text, and which of them hold the scores."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from sys import intern
+
+import numpy as np
+
+from harmonist.data.arrays import Array
+from harmonist.errors import Faults, error, listed
+from harmonist.formats.grid import grids
+from harmonist.formats.numbers import MISSING, Numbers
+from harmonist.progress import tick
+
+USUAL = {
+    "score": r"(rating|score|response|judge?ment|acceptability|estimate)s?\d?",
+    "participant": r"(participant|subject|subj|worker|speaker|respondent)([ _.]?id)?",
+    "item": r"item([ _.]?id)?",
+}
+
+
+def folded(header: str) -> str:
+    """Headers match in any letter case, and `output` is another word for `candidate`."""
+    name = unicodedata.normalize("NFC", header).strip().casefold()
+    return "candidate" if name == "output" else name
+
+
+class Survey:
+    def __init__(
+        self, source: object, encoding: str | None = None, sheet: str | None = None
+    ) -> None:
+        grid = next(grids(source, encoding, sheet))
+        self.source, self.numbers, self.faults = (
+            grid.source,
+            Numbers(grid.delimiter),
+            Faults(grid.source),
+        )
+        self.header = grid.head[at := grid.header_index()][1]
+        while not self.header[-1]:
+            self.header = self.header[:-1]
+        width = len(self.header)
+        self.rows: list[int] = []
+        cells: list[str] = []
+        for number, row in grid.rows_from(at + 1):
+            if any(map(str.strip, row[width:])):
+                remedy = "Name the column. A cell with a separator in it needs quotes."
+                self.faults.add("This row is longer than the header.", remedy, number, width + 1)
+            self.rows.append(number)
+            cells += map(intern, map(str.strip, row[:width] + [""] * (width - len(row))))
+            if not number % 16384:
+                tick("Reading ratings", number)
+        self.faults.check()
+        if not self.rows:
+            raise error("There are no ratings under the header.", "Check the export.", self.source)
+        self.columns = [cells[k::width] for k in range(width)]
+
+    def find(self, name: str) -> int | None:
+        found = [
+            k for k, header in enumerate(self.header) if header and folded(header) == folded(name)
+        ]
+        if len(found) > 1:
+            raise error(f"Several columns are headed “{name}”.", "Rename all but one.", self.source)
+        return found[0] if found else None
+
+    def index(self, name: str) -> int:
+        if (k := self.find(name)) is None:
+            known = listed(filter(None, self.header), 30)
+            raise error(f"There is no column “{name}”.", f"The columns are {known}.", self.source)
+        return k
+
+    def usual(self, role: str, taken: Collection[int] = ()) -> int | None:
+        """The one column that has a customary name for this role."""
+        found = [k for k, h in enumerate(self.header) if re.fullmatch(USUAL[role], folded(h))]
+        if len(found := [k for k in found if k not in taken]) > 1:
+            names = listed((self.header[k] for k in found), joiner="or")
+            raise error(f"The {role} could be {names}.", f"Say which with --{role}.", self.source)
+        return found[0] if found else None
+
+    def participant_columns(self, taken: Collection[int], one_row_each: bool) -> list[int]:
+        """In a wide file: the numeric columns named alike (p1, p2, ...), or else all of them."""
+        numeric = [
+            k for k, h in enumerate(self.header) if h and k not in taken and self._numeric(k)
+        ]
+        stems = {k: re.sub(r"\d+", "0", folded(self.header[k])) for k in numeric}
+        for stem, times in Counter(stems.values()).most_common(1):
+            if times > 1 and 2 * times > len(numeric):
+                return [k for k in numeric if stems[k] == stem]
+        if len(numeric) == 1 or (numeric and one_row_each):
+            return numeric
+        raise error(
+            "It is not clear which columns hold the ratings.",
+            "Name the column with --score, or the participants' columns with --wide FIRST:LAST.",
+            self.source,
+        )
+
+    def _numeric(self, k: int) -> bool:
+        given = [cell for cell in self.columns[k][:500] if cell.casefold() not in MISSING]
+        return not given or 2 * sum(map(Numbers().accepts, given)) > len(given)
+
+    def span(self, names: str) -> list[int]:
+        first, _, last = names.partition(":")
+        ends = sorted([self.index(first), self.index(last or first)])
+        return [k for k in range(ends[0], ends[1] + 1) if self.header[k]]
+
+    def values(self, k: int, needed: Sequence[bool] | Array) -> Array:
+        """A column's numbers, NaN where missing. Text is a fault in the rows that are needed."""
+        known: dict[str, float] = {}
+        bad = set()
+        for cell, row in zip(self.columns[k], self.rows, strict=True):
+            if cell not in known:
+                self.numbers.place = (row, [""] * k + [cell] if "," in cell or "." in cell else [])
+                usable = (
+                    cell.casefold() not in MISSING
+                    and "*" not in cell
+                    and self.numbers.accepts(cell)
+                )
+                known[cell] = self.numbers[cell] if usable else np.nan
+                if not usable and cell.casefold() not in MISSING:
+                    bad.add(cell)
+        for cell, row, is_needed in (
+            zip(self.columns[k], self.rows, needed, strict=True) if bad else ()
+        ):
+            if is_needed and cell in bad:
+                remedy = "Write a number, or NA or nothing if it is missing."
+                self.faults.add(f"“{cell[:40]}” is no rating.", remedy, row, k + 1)
+        return np.fromiter(map(known.__getitem__, self.columns[k]), dtype=float)
