@@ -1,0 +1,1 @@
+"""Error-driven learning, exact for categorical data and compiled for noisy models."""

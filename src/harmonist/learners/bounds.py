@@ -1,0 +1,76 @@
+"""Proved bounds on the number of updates. The proofs are in docs/magri.md."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from harmonist.comparative.pairs import Pairs
+from harmonist.data.arrays import Array, distinct_rows
+from harmonist.data.exact import Exact, exact
+from harmonist.solvers.by_weights import derived_tableau
+from harmonist.solvers.linear_program import least_sum
+from harmonist.solvers.margin import shortest_weights
+
+
+class Bound(NamedTuple):
+    updates: Exact
+    formula: str
+    margin: float | None = None
+    radius: float | None = None
+
+
+def bound(rule: str, pairs: Pairs, start: Sequence[Exact]) -> Bound | None:
+    """For consistent data. None where no bound is proved."""
+    if rule in ("perceptron", "truncated-perceptron"):
+        rows, unit = pairs.differences[distinct_rows(pairs.differences)[0]], pairs.data.integers[1]
+        floors = None if rule == "perceptron" else [0] * len(start)
+        return _novikoff(rows, unit, _longest(rows, unit), start, "R²/μ²", floors)
+    signs = pairs.signs[(pairs.signs < 0).any(axis=1)]
+    w, l = (signs > 0).sum(axis=1), (signs < 0).sum(axis=1)
+    if rule in ("demotion", "edcd", "calibrated") and len(set(start)) == 1:
+        ordered = len(start) * (len(start) - 1) // 2
+        if rule == "calibrated":
+            return Bound((1 + int(w.max(initial=0))) * ordered, "(w + 1)·n(n − 1)/2")
+        return Bound(ordered, "n(n − 1)/2")
+    if rule not in ("magri", "cautious", "cautious-integer"):
+        return None
+    rows = derived_tableau(signs)[0]
+    if rule == "magri":
+        return _novikoff(rows, 1, int((w * (w + l)).max(initial=0)), start, "K/μ²")
+    unit = 1
+    if rule == "cautious":  # each row is divided by its number of Ws
+        unit = int(np.lcm.reduce(np.unique(w).astype(object), initial=1))
+        rows = rows.astype(object) * (unit // -rows.min(axis=1, keepdims=True).astype(object))
+    return _novikoff(rows, unit, _longest(rows, unit), start, "R²/μ²")
+
+
+def _longest(rows: Array, unit: int) -> Fraction:
+    return Fraction(int((rows.astype(object) ** 2).sum(axis=1).max(initial=0)), unit**2)
+
+
+def _novikoff(
+    rows: Array,
+    unit: int,
+    reach: Exact,
+    start: Sequence[Exact],
+    formula: str,
+    floors: Sequence[Exact] | None = None,
+) -> Bound | None:
+    """‖θ₀ − K·θ*‖² / K, which holds for any θ* with rows · θ* ≥ 1 and is K/μ² from zero."""
+    if not len(rows):
+        return Bound(0, "no row can cause an error")
+    shortest = shortest_weights(rows, unit, floors)
+    target = shortest or least_sum(rows, unit, [0] * len(start)).weights
+    if target is None:
+        return None
+    updates = (
+        Fraction(sum((s - reach * t) ** 2 for s, t in zip(start, target, strict=True))) / reach
+    )
+    margin = 1 / sqrt(sum(t * t for t in shortest)) if shortest else None
+    formula = "‖θ₀ − Kθ*‖²/K" if any(start) or not shortest else formula
+    return Bound(exact(updates), formula, margin, sqrt(reach))

@@ -1,0 +1,105 @@
+"""Learning under evaluation noise, on Praat's plasticity schedule (Boersma and Hayes 2001)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from harmonist.data.arrays import Array
+from harmonist.data.tableaux import Tableaux
+from harmonist.errors import error
+from harmonist.grammars.draws import stream
+from harmonist.grammars.noisy import STRATEGIES
+from harmonist.grammars.sampling import Sampler
+from harmonist.learners import kernel, plain_loop
+from harmonist.learners.regime import History, Regime
+from harmonist.learners.rules import RULES, Demote, Form, Rule
+from harmonist.progress import tick
+
+_CHECKPOINTS = 100
+
+
+class Trainer:
+    def __init__(self, data: Tableaux, regime: Regime, *, prune: bool = True) -> None:
+        self.data, self.regime = data, regime
+        self.sampler = Sampler(data, STRATEGIES[regime.strategy], regime.noise, prune)
+        self.corpus = kernel.Corpus(data.violations, data.owner, *_alias_table(data.counts))
+        rule = regime.rule if isinstance(regime.rule, Rule) else RULES["gla"]
+        self.rule = _as_data(rule, regime, int(np.diff(self.sampler.arena.active_starts).max()))
+
+    def run(self, seed: int, *, compiled: bool = True) -> History:
+        """The plain loop takes any Python rule, and gives the same steps for a built-in one."""
+        regime, sampler, key = self.regime, self.sampler, stream(seed, 0)
+        if compiled := compiled and isinstance(regime.rule, Rule):
+            fixed = (sampler.arena, sampler.scratch(), sampler.strategy, sampler.noise)
+            train = partial(kernel.train, *fixed, self.corpus, self.rule)
+        else:
+            train = partial(plain_loop.train, self.data, regime, self.corpus, self.rule)
+        values = np.array(regime.start, dtype=float)
+        seen, updates, path = [0], [0], [values.copy()]
+        chunk = sampler.chunk if compiled else 500
+        for start, stop, plasticity in self._stretches():
+            errors = 0
+            for at in range(start, stop, chunk):
+                tick("Learning", at, regime.trials)
+                errors += train(values, key, at, min(at + chunk, stop), plasticity)
+            if not (np.abs(values) < 1e100).all():
+                raise error("The values grew without limit.", "Lower the plasticity or the leak.")
+            seen.append(stop)
+            updates.append(updates[-1] + errors)
+            path.append(values.copy())
+        return History(np.array(seen), np.array(updates), np.array(path))
+
+    def _stretches(self) -> Iterator[tuple[int, int, float]]:
+        """(first datum, end, plasticity) between the points at which the values are recorded."""
+        regime = self.regime
+        for stage in range(regime.stages):
+            first, end = (regime.trials * k // regime.stages for k in (stage, stage + 1))
+            marks = np.linspace(first, end, max(2, _CHECKPOINTS // regime.stages + 1))
+            early = np.geomspace(1, max(end, 1), 0 if stage else 25)
+            for start, stop in pairwise(
+                sorted({round(mark) for mark in [*marks, *early] if mark <= end})
+            ):
+                yield start, stop, regime.plasticity * regime.decrement**stage
+
+
+def _alias_table(counts: Array) -> tuple[Array, Array, Array]:
+    """Walker's (1977) method, to draw a datum by its frequency in constant time."""
+    attested = np.flatnonzero(counts > 0)
+    share = (counts[attested] * len(attested) / counts.sum()).tolist()
+    alias = attested.copy()
+    small = [k for k, s in enumerate(share) if s < 1]
+    large = [k for k, s in enumerate(share) if s >= 1]
+    while small and large:
+        poor, rich = small.pop(), large.pop()
+        alias[poor] = attested[rich]
+        share[rich] -= 1 - share[poor]
+        (small if share[rich] < 1 else large).append(rich)
+    return attested, alias, np.array(share)
+
+
+def _as_data(rule: Rule, regime: Regime, most_active: int) -> kernel.RuleData:
+    """Settles Praat's quirks: which way leak cuts a fall, and when values are recentred."""
+    w, l = np.indices((most_active + 1, most_active + 1), dtype=float)
+    with np.errstate(divide="ignore", invalid="ignore"):  # such entries are never used
+        rise, fall = (np.zeros_like(w) + amount(w, l) for amount in (rule.up, rule.down))
+    leak = regime.leak if rule.sized and rule.form != Form.MULTIPLICATIVE else 0.0
+    symmetric = rule in (RULES["gla"], RULES["gla-skippable"], RULES["perceptron"])
+    return kernel.RuleData(
+        int(rule.form),
+        int(rule.demote),
+        rise,
+        fall,
+        rule.needs_w,
+        rule.sized and not STRATEGIES[regime.strategy].ranked,
+        float(leak),
+        float(leak if rule.demote == Demote.ALL else -leak),
+        symmetric and regime.strategy == "ExponentialHG",
+        float(regime.base),
+        float(regime.spreading),
+        np.array(regime.plasticities or [1] * len(regime.start), dtype=float),
+        np.array(regime.fixed, dtype=np.int64).reshape(-1, 2),
+    )
