@@ -1,0 +1,1 @@
+"""Rival models, fitted on the same folds and scored on the same held-out data."""

@@ -1,0 +1,1 @@
+"""Estimating weights: Linear OT for judgments, and MaxEnt for frequencies."""

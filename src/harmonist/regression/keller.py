@@ -1,0 +1,168 @@
+"""A whole Linear OT analysis: weights, intervals, hierarchy, predictivity and tests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from harmonist.data.arrays import Array
+from harmonist.data.exact import Exact
+from harmonist.data.ratings import Ratings
+from harmonist.data.tableaux import Tableaux
+from harmonist.regression import levels
+from harmonist.regression.assumptions import Finding, check_assumptions
+from harmonist.regression.folds import Fold, judgment_folds, judgment_units
+from harmonist.regression.linear_ot import Arguments
+from harmonist.regression.uncertainty import Uncertainty, holm
+
+MOST_COMPARED = 60
+
+
+class Difference(NamedTuple):
+    """The higher weight less the lower. `p` is corrected for all pairs."""
+
+    higher: int
+    lower: int
+    estimate: float
+    low: float
+    high: float
+    p: float
+
+
+class Predictivity(NamedTuple):
+    """Mean squared errors on held-out pairs: the model's, that of equal scores, and noise alone."""
+
+    mse: float
+    baseline: float
+    ceiling: float
+
+
+def held_out(
+    data: Tableaux, folds: Iterable[Fold], model: Callable[[Arguments], Array]
+) -> Predictivity:
+    totals, pairs, noisy_pairs = np.zeros(3), 0, 0
+    for fold in folds:
+        train, test = Arguments(data, fold.train), Arguments(data, fold.test)
+        if train.pairs and test.pairs:
+            errors = [test.squared_error(p) for p in (model(train), np.zeros(len(fold.test)))]
+            totals += [*errors, np.nan_to_num(fold.noise) * test.pairs]
+            pairs, noisy_pairs = pairs + test.pairs, noisy_pairs + test.pairs * (fold.noise >= 0)
+    return Predictivity(
+        *totals / np.array([pairs or np.nan, pairs or np.nan, noisy_pairs or np.nan])
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Each part is computed when it is first asked for."""
+
+    arguments: Arguments
+    ratings: Ratings | None = None
+    signed: bool = False
+    level: float = 0.95
+    threshold: float | None = None
+    holdout: Sequence[str] | None = None
+    folds: int = 5
+    seed: int = 0
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty:
+        return Uncertainty(self.arguments, self.ratings)
+
+    @cached_property
+    def solution(self) -> list[Exact] | None:
+        """Weights that satisfy every argument exactly, whatever their signs."""
+        return self.arguments.exact_solution()
+
+    @cached_property
+    def pooled(self) -> levels.WeightFit:
+        fit = levels.fit_weights(self.arguments, self.uncertainty, self.signed, self.level)
+        if (
+            self.solution is None
+            or fit.mse > 1e-14 * np.abs(self.arguments.centred_scores).max() ** 2
+        ):
+            return fit
+        unique = self.arguments.quadratic.identified.all() and (
+            self.signed or min(self.solution) >= 0
+        )
+        tidied = [float(f"{w:.12g}") for w in np.round(fit.weights, 14)]
+        return fit._replace(
+            weights=np.array(self.solution if unique else tidied, float) + 0.0, mse=0.0
+        )
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        weights = self.arguments.weights(signed=True)
+        if not 1 < len(weights) <= MOST_COMPARED or not self.uncertainty.terms:
+            return []
+        pairs = list(combinations(np.argsort(-weights, kind="stable").tolist(), 2))
+        mix = np.array([np.eye(len(weights))[a] - np.eye(len(weights))[b] for a, b in pairs])
+        found = self.uncertainty.of(self.arguments.influence, mix)
+        found = found.where(self.arguments.quadratic.estimable(mix))
+        columns = zip(pairs, found.value, *found.bounds(self.level), holm(found.p), strict=True)
+        return [Difference(*pair, *rest) for pair, *rest in columns if not np.isnan(rest[-1])]
+
+    @property
+    def dominations(self) -> list[tuple[int, int]]:
+        """Only where the data show one weight above another, and above zero if signs are fixed."""
+        return [
+            (d.higher, d.lower)
+            for d in self.differences
+            if d.p < 1 - self.level and (self.signed or not self.pooled.low[d.higher] <= 0)
+        ]
+
+    @cached_property
+    def predictivity(self) -> dict[str, Predictivity]:
+        data = self.arguments.data
+        return {
+            unit: held_out(
+                data,
+                judgment_folds(data, self.ratings, unit, self.folds, self.seed),
+                lambda train: train.harmony(train.weights(signed=self.signed)),
+            )
+            for unit in self.holdout or judgment_units(data, self.ratings)
+        }
+
+    @cached_property
+    def findings(self) -> list[Finding] | None:
+        if self.ratings is None:
+            return []
+        return check_assumptions(self.arguments, self.uncertainty, self.pooled.weights, self.level)
+
+    @cached_property
+    def contexts(self) -> levels.Levels:
+        labels = self.arguments.data.contexts
+        return (
+            self._by(self.arguments, self.uncertainty, labels)
+            if labels
+            else levels.Levels({}, None)
+        )
+
+    @cached_property
+    def groups(self) -> levels.Levels:
+        if self.ratings is None or self.ratings.group is None:
+            return levels.Levels({}, None)
+        arguments, ratings, labels = levels.split_by_group(self.arguments.data, self.ratings)
+        return self._by(arguments, Uncertainty(arguments, ratings), labels)
+
+    def _by(
+        self, arguments: Arguments, uncertainty: Uncertainty, labels: Sequence[str]
+    ) -> levels.Levels:
+        test = self.ratings is not None
+        return levels.by_level(
+            arguments, uncertainty, labels, signed=self.signed, level=self.level, test=test
+        )
+
+    @property
+    def strong(self) -> float:
+        return (
+            levels.default_threshold(self.arguments) if self.threshold is None else self.threshold
+        )
+
+    def classes(self, by: levels.Levels) -> list[tuple[str, str]]:
+        return levels.classify(self.pooled, by.change, self.strong, self.level) if by.change else []

@@ -1,0 +1,129 @@
+"""Sampling error of any contrast among candidates' mean ratings.
+
+Participants and items are both samples, so the variance is two-way cluster-robust (Cameron,
+Gelbach and Miller 2011): by participant, plus by item, minus by cell. Residuals are corrected for
+leverage, and degrees of freedom follow Satterthwaite. docs/definitions.md has the reasons.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harmonist.data.arrays import Array
+from harmonist.data.ratings import Ratings, group_means
+from harmonist.regression.linear_ot import Arguments
+
+
+class Estimates(NamedTuple):
+    """Parallel arrays. An error is NaN where the data give none."""
+
+    value: Array
+    error: Array
+    freedom: Array
+
+    def bounds(self, level: float = 0.95) -> tuple[Array, Array]:
+        from scipy.special import stdtrit
+
+        half = stdtrit(self.freedom, (1 + level) / 2) * self.error
+        return self.value - half, self.value + half
+
+    @property
+    def p(self) -> Array:
+        """Two-sided, against zero."""
+        from scipy.special import stdtr
+
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratio = np.where(np.abs(self.value) < 1e-12, 0 * self.error, self.value / self.error)
+        return 2 * stdtr(self.freedom, -np.abs(ratio))  # type: ignore[no-any-return]
+
+    def where(self, known: Array) -> Estimates:
+        return self._replace(error=np.where(known, self.error, np.nan))
+
+
+def holm(p: Array) -> Array:
+    """Holm's (1979) correction over the tests that could be made."""
+    order = np.argsort(p)[: int((~np.isnan(p)).sum())]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
+    return adjusted
+
+
+class Uncertainty:
+    """Each term is a sparse matrix of clusters by candidates: how far a cluster pulls each mean."""
+
+    def __init__(self, arguments: Arguments, ratings: Ratings | None) -> None:
+        self.scores = np.nan_to_num(arguments.scores)
+        self.terms: list[tuple[Any, int]] = []
+        self.overlap = None
+        self._freedom = arguments.freedom
+        misfit = arguments.residuals(arguments.harmony(arguments.weights(signed=True)))
+        self._misfit = misfit * np.sqrt(arguments.contrasts / max(arguments.freedom, 1))
+        if ratings is not None:
+            self.basis = self._from_ratings(ratings)
+        elif arguments.freedom and np.abs(misfit).max() > 1e-9 * np.abs(self.scores).max():
+            self.basis = "the scatter of the candidates' judgments about the model"
+            spread, everyone = np.sqrt(misfit @ misfit / arguments.freedom), np.arange(len(misfit))
+            self.terms = [
+                (self._sparse(spread * arguments.rated, everyone, everyone), arguments.freedom)
+            ]
+        if not self.terms:
+            self.basis = ""
+
+    def _from_ratings(self, ratings: Ratings) -> str:
+        samples = ratings.samples or {"single ratings": np.arange(len(ratings.score))}
+        residual = ratings.score - self.scores[ratings.candidate]
+        levels = {}  # each cluster's general leniency, which is no noise for the other factor
+        for name, codes in samples.items():
+            levels[name] = group_means(codes, residual)[codes]
+            residual = residual - levels[name]
+        used = []
+        for name, codes in samples.items():
+            if (term := self._term(ratings, codes, residual + levels[name])) is not None:
+                self.terms.append(term)
+                used.append(name)
+        if len(self.terms) == 2:
+            first, second = samples.values()
+            cells = np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
+            pulls = residual / np.bincount(ratings.candidate)[ratings.candidate]
+            self.overlap = self._sparse(pulls, cells, ratings.candidate)
+        return " and ".join(used) + " as samples"
+
+    def _term(self, ratings: Ratings, codes: Array, residual: Array) -> tuple[Any, int] | None:
+        """Where one cluster has all of a candidate's ratings, only the misfit shows noise."""
+        candidate = ratings.candidate
+        counts = np.bincount(candidate)[candidate]
+        _, cell, together = np.unique(
+            codes * len(self.scores) + candidate, return_inverse=True, return_counts=True
+        )
+        share = together[cell] / counts
+        if (alone := share == 1).all() and not self._freedom:
+            return None
+        pulls = np.where(alone, self._misfit[candidate], residual / np.sqrt(1 - share * ~alone))
+        freedom = int(codes.max()) if not alone.all() else min(int(codes.max()), self._freedom)
+        return self._sparse(pulls / counts, codes, candidate), freedom
+
+    def _sparse(self, values: Array, rows: Array, columns: Array) -> Any:
+        from scipy.sparse import csr_array
+
+        return csr_array((values, (rows, columns)), shape=(rows.max() + 1, len(self.scores)))
+
+    def of(self, contrasts: Array, combinations: Array | None = None) -> Estimates:
+        """Contrasts are columns over the candidates. Rows of `combinations` may mix them."""
+        mix = np.eye(contrasts.shape[1]) if combinations is None else combinations
+        value = mix @ (self.scores @ contrasts)
+        if not self.terms:
+            return Estimates(value, np.full(len(value), np.nan), np.ones(len(value)))
+
+        def variance(term: Any) -> Array:
+            blocks = (term[at : at + 50_000] @ contrasts for at in range(0, term.shape[0], 50_000))
+            return np.maximum(((mix @ sum(b.T @ b for b in blocks)) * mix).sum(axis=1), 0)  # type: ignore[no-any-return]
+
+        parts = np.array([variance(term) for term, _ in self.terms])
+        total = parts.sum(axis=0) - (0 if self.overlap is None else variance(self.overlap))
+        total = np.maximum(total, parts.max(axis=0))
+        counts = np.array([freedom for _, freedom in self.terms])
+        shares = parts / np.where(total > 0, total, 1)
+        freedom = 1 / np.maximum((shares**2 / counts[:, None]).sum(axis=0), 1 / counts.sum())
+        return Estimates(value, np.sqrt(total), np.maximum(freedom, counts.min()))
