@@ -1,0 +1,1 @@
+"""Factorial typology: the languages that a set of constraints can generate."""
