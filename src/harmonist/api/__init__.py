@@ -1,0 +1,1 @@
+"""The verbs: the one door for Python users, the command line and the page."""

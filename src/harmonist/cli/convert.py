@@ -1,0 +1,30 @@
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from harmonist.api.read import read
+from harmonist.api.write import FORMATS, write
+from harmonist.cli.shared import File, Options, protect, reading, warn, with_options
+from harmonist.results.base import sizes
+
+
+def _declaration(
+    data: File,
+    path: Annotated[str, Argument(metavar="OUT", help="The file to write.")],
+    to: Annotated[str | None, Option(help=f"{', '.join(FORMATS)}. Follows the extension.")] = None,
+    grammar: Annotated[
+        str | None, Option(help="For Praat: a saved grammar to take values from.")
+    ] = None,
+) -> Options:
+    """Write the tableaux in another format."""
+    return locals()
+
+
+def _convert(data: str, path: str, to: str | None, grammar: str | None, **options: Any) -> None:
+    protect([path], [data, grammar, *options.values()])
+    tableaux = read(data, **options)
+    warn([*tableaux.warnings, *write(tableaux, path, to=to, grammar=grammar)])
+    print(f"{sizes(tableaux).text} Written to {path}.")
+
+
+convert = with_options(_convert, _declaration, reading)

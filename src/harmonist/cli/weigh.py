@@ -1,0 +1,25 @@
+from typing import Annotated
+
+from typer import Option
+
+from harmonist.cli.shared import (
+    File,
+    Options,
+    reading,
+    saving,
+    verb,
+)
+
+
+@verb(reading, saving)
+def weigh(
+    data: File,
+    method: Annotated[
+        str, Option(help="lp (least sum), margin (widest margin) or ranking.")
+    ] = "lp",
+    floor: Annotated[
+        str | None, Option(help='The least weight, or "A=2, B=0". 1 for lp, 0 for margin.')
+    ] = None,
+) -> Options:
+    """Which Harmonic Grammar weights give these winners, or why do none?"""
+    return locals()

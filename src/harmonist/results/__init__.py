@@ -1,0 +1,1 @@
+"""What each verb returns: frozen findings that can become JSON or a report."""

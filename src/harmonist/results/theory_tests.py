@@ -1,0 +1,137 @@
+"""Reporting the tests of Linear OT's assumptions, and its fits by context and by group."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from harmonist.data.tableaux import Tableaux
+from harmonist.display.report import (
+    Block,
+    Column,
+    Heading,
+    Table,
+    Text,
+    figures_in,
+    number,
+    p_value,
+)
+from harmonist.errors import listed
+from harmonist.regression.assumptions import Finding
+from harmonist.regression.keller import Analysis
+from harmonist.regression.levels import STABLE, Levels, WeightFit
+from harmonist.results import estimates
+from harmonist.results.base import View
+
+_VERDICTS = {  # for a reliable loss, a reliable gain, and neither
+    "cumulativity": ("cumulative", "reversed", "not shown"),
+    "ganging up": ("gang outweighs", "gang falls short", "no difference shown"),
+    "linearity": ("superadditive", "subadditive", "no departure shown"),
+}
+
+
+def fit_facts(data: Tableaux, fit: WeightFit) -> dict[str, Any]:
+    return {
+        "weights": data.by_name(fit.weights),
+        "mse": fit.mse,
+        "saturated": fit.saturated,
+        "intervals": estimates.intervals(data, fit.low, fit.high),
+    }
+
+
+def _verdict(finding: Finding, level: float) -> str:
+    return _VERDICTS[finding.test][int(finding.estimate < 0) if finding.p < 1 - level else 2]
+
+
+def facts(analysis: Analysis) -> dict[str, Any]:
+    data = analysis.arguments.data
+    found: dict[str, Any] = {
+        "assumptions": [
+            f._asdict()
+            | {"constraints": data.named(f.constraints), "verdict": _verdict(f, analysis.level)}
+            for f in analysis.findings or ()
+        ],
+        "strong": analysis.strong,
+    }
+    for factor, by in (("context", analysis.contexts), ("group", analysis.groups)):
+        found[f"{factor}s"] = {name: fit_facts(data, fit) for name, fit in by.fits.items()}
+        found[f"{factor}_effects"] = (
+            {
+                name: {"change": change, "p": p, "type": kind, "evidence": evidence}
+                for name, change, p, (kind, evidence) in zip(
+                    data.names, *by.change[:2], analysis.classes(by), strict=True
+                )
+            }
+            if by.change
+            else {}
+        )
+    return found
+
+
+def blocks(analysis: Analysis, view: View) -> Iterator[Block]:
+    if analysis.ratings is not None:
+        yield Heading("The theory's assumptions")
+        yield from _assumptions(analysis, view)
+    for factor, by in (("context", analysis.contexts), ("group", analysis.groups)):
+        if len(by.fits) > 1:
+            yield Heading(f"By {factor}")
+            yield from _levels(analysis, factor, by)
+
+
+def _assumptions(analysis: Analysis, view: View) -> Iterator[Block]:
+    if analysis.findings is None:
+        yield Text("The design is past the size limit for these tests.")
+        return
+    rows = []
+    for f in analysis.findings:
+        a, b, *c = analysis.arguments.data.named(f.constraints)
+        what = {"cumulativity": f"{b} on top of {a}", "linearity": f"{a} with {b}"}
+        cells = (float(f.estimate), estimates.interval_text(f.low, f.high), p_value(f.p))
+        compared = what.get(f.test) or f"{a} + {b} against {c[0]}"
+        rows.append([f.test, compared, *cells, _verdict(f, analysis.level)])
+    if rows:
+        columns = [
+            Column("Test"),
+            Column("Constraints"),
+            *figures_in("Extra cost", "Interval", "p"),
+        ]
+        caption = "Each p has Holm's correction within its kind of test."
+        yield from view.clipped(Table([*columns, Column("Verdict")], rows, caption, keys=2))
+    if untested := [test for test in _VERDICTS if all(f.test != test for f in analysis.findings)]:
+        yield Text(f"This design lacks the candidates needed to test {listed(untested)}.")
+
+
+def _levels(analysis: Analysis, factor: str, by: Levels) -> Iterator[Block]:
+    data = analysis.arguments.data
+    table = estimates.weights_table(
+        data, 4, **{f" {name}": fit.weights for name, fit in by.fits.items()}
+    )
+    errors = ["Mean squared error", *(float(fit.mse) for fit in by.fits.values())]
+    columns = [column._replace(name=column.name.strip()) for column in table.columns]
+    yield Table(columns, [*table.rows, errors], breaks={len(table.rows)})
+    if saturated := [name for name, fit in by.fits.items() if fit.saturated]:
+        yield Text(
+            f"Saturated, so that a small error is no evidence for the model: {listed(saturated)}."
+        )
+    fits = {name: fit[:3] for name, fit in by.fits.items()}
+    yield estimates.weights_plot(data, f"{factor}s", f"Weights by {factor}", fits, analysis.level)
+    if by.change is None:
+        yield Text("Testing these changes needs the single ratings: give --ratings.")
+        return
+    rows = [
+        [name, float(change), p_value(p), evidence, kind]
+        for name, change, p, (kind, evidence) in zip(
+            data.names, *by.change[:2], analysis.classes(by), strict=True
+        )
+    ]
+    yield Table(
+        [Column("Constraint"), *figures_in("Change", "p"), Column("Evidence"), Column("Type")], rows
+    )
+    yield Text(
+        "Hard means strong and stable; soft means mild and changing. "
+        "A weight is strong if its whole "
+        f"interval is above {number(analysis.strong)}, and mild "
+        "if it is below. It is stable if every "
+        f"change is reliably within {STABLE:.0%} of it, and otherwise "
+        f"changes if p < {1 - analysis.level:.3g}."
+    )

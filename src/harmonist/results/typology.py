@@ -1,0 +1,211 @@
+"""The languages that the constraints generate, in OT and in HG."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from harmonist.comparative.conflicts import minimal_conflict
+from harmonist.comparative.counting import count_rankings, covering
+from harmonist.comparative.fred import Condition
+from harmonist.comparative.pairs import chosen_winners
+from harmonist.data.tableaux import Tableaux
+from harmonist.display.report import (
+    Block,
+    Column,
+    Graph,
+    Heading,
+    Table,
+    Text,
+    figures_in,
+    number,
+)
+from harmonist.errors import counted, listed
+from harmonist.factorial.implications import classes, t_order
+from harmonist.factorial.languages import Languages, profile_kinds
+from harmonist.progress import listening, tracked
+from harmonist.results.base import Result, View, sizes
+from harmonist.results.comparisons import condition_facts, condition_text, gang_effect
+
+_MOST_NODES, _MOST_INPUTS_ON_SCREEN = 60, 10
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TypologyResult(Result):
+    """Counting is quick. Each language's details are worked out when they are first shown."""
+
+    _data: Tableaux
+    _found: Mapping[str, Languages | None]  # None where there were too many
+    _apriori: Sequence[tuple[int, int]]
+    _title = "Factorial typology"
+
+    @property
+    def counts(self) -> dict[str, int | None]:
+        return {
+            model: None if found is None else len(found) for model, found in self._found.items()
+        }
+
+    @cached_property
+    def _all_rankings(self) -> int | None:
+        return count_rankings(
+            [Condition((a,), (b,)) for a, b in self._apriori], len(self._data.names)
+        )
+
+    def _language(self, model: str, found: Languages, k: int) -> dict[str, Any]:
+        data = self._data
+        language: dict[str, Any] = {"outputs": [found.forms(c) for c in found.winners[k].tolist()]}
+        if model == "hg":
+            conflict = minimal_conflict((pairs := found.pairs(k)).signs)
+            effect = gang_effect(pairs, conflict, found.weights(k)) if conflict else None
+            return language | {
+                "weights": data.by_name(found.weights(k)),
+                "ot": not conflict,
+                "gang_effect": effect,
+            }
+        with listening(None):
+            conditions = found.conditions(k)
+        rankings = None if conditions is None else count_rankings(conditions, len(data.names))
+        return language | {
+            "basis": condition_facts(data, conditions),
+            "conditions": "; ".join(condition_text(data, c) for c in conditions or ()),
+            "rankings": rankings,
+            "share": float(Fraction(rankings, self._all_rankings))
+            if rankings and self._all_rankings
+            else None,
+        }
+
+    def _attested(self, found: Languages) -> list[int] | None:
+        """The languages, numbered from 1, that have the attested winner wherever one is marked."""
+        chosen = chosen_winners(self._data)
+        if not (marked := chosen >= 0).any():
+            return None
+        wanted = profile_kinds(self._data)[chosen[marked]]
+        return list((np.flatnonzero((found.winners[:, marked] == wanted).all(axis=1)) + 1).tolist())
+
+    def _mapping(self, found: Languages, candidate: int) -> tuple[str, str]:
+        return self._data.title(self._data.owner[candidate]), " / ".join(found.forms(candidate))
+
+    def _model_facts(self, model: str, found: Languages | None) -> dict[str, Any]:
+        if found is None:
+            return {"count": None, "complete": False, "languages": []}
+        numbers = tracked(f"Describing {model.upper()} languages", range(len(found)))
+        implied = t_order(found.winners)
+        mappings = {
+            c: {"input": self._mapping(found, c)[0], "outputs": found.forms(c)} for c in implied
+        }
+        return {
+            "count": len(found),
+            "complete": True,
+            "languages": [self._language(model, found, k) for k in numbers],
+            "attested": self._attested(found),
+            "t_order": [
+                {"if": mappings[c], "then": [mappings[d] for d in ds]}
+                for c, ds in implied.items()
+                if ds
+            ],
+        }
+
+    def _facts(self) -> dict[str, Any]:
+        inputs = [self._data.title(t) for t in range(len(self._data.inputs))]
+        models = {model: self._model_facts(model, found) for model, found in self._found.items()}
+        return {"inputs": inputs, "ot": None, "hg": None, **models}
+
+    def _main(self) -> Table:
+        names = ["model", "language", *self._known["inputs"], "conditions", "rankings", "share"]
+        rows = [
+            [
+                model,
+                k,
+                *map(" / ".join, language["outputs"]),
+                *(language.get(name) for name in names[-3:]),
+                *(_weighted(language) if model == "hg" else (None, None)),
+            ]
+            for model in self._found
+            for k, language in enumerate(self._known[model]["languages"], 1)
+        ]
+        return Table([Column(name) for name in [*names, "weights", "gang effect"]], rows)
+
+    def _blocks(self, view: View) -> Iterator[Block]:
+        yield sizes(self._data)
+        for model, found in self._found.items():
+            yield Text(self._summary(model, found))
+        for model, found in self._found.items():
+            if found is not None:
+                yield from self._languages(model, found, view)
+                yield Heading(f"Implicational universals in {model.upper()}")
+                yield from self._universals(model, found, view)
+
+    def _summary(self, model: str, found: Languages | None) -> str:
+        if found is None:
+            return (
+                f"{model.upper()}: more than {self.options['max_languages']:,} "
+                "languages, so they were not listed."
+            )
+        text = f"{model.upper()}: {counted(len(found), 'language')}"
+        if model == "hg" and (ot := self._found.get("ot")) is not None and not self._apriori:
+            text += f", of which {len(found) - len(ot):,} are HG only"
+        if (attested := self._attested(found)) is None:
+            return text + "."
+        return f"{text}. The attested pattern is " + (
+            f"generated (language {listed(attested, 5)})." if attested else "not generated."
+        )
+
+    def _languages(self, model: str, found: Languages, view: View) -> Iterator[Block]:
+        data, numbers, things = self._data, list(range(len(found))), "languages"
+        if view.brief and model == "hg" and (ot := self._found.get("ot")) is not None:
+            shared = set(map(tuple, ot.winners.tolist()))
+            numbers = [k for k in numbers if tuple(found.winners[k].tolist()) not in shared]
+            things = "languages that OT lacks"
+        if not numbers:
+            return
+        yield Heading(f"{model.upper()} {things}")
+        shown = {
+            k + 1: self._language(model, found, k)
+            if view.brief
+            else self._known[model]["languages"][k]
+            for k in numbers[: len(view.first(len(numbers)))]
+        }
+        if not view.brief or len(data.inputs) <= _MOST_INPUTS_ON_SCREEN:
+            columns = [
+                *figures_in("No."),
+                *(Column(data.title(t)) for t in range(len(data.inputs))),
+            ]
+            yield Table(columns, [[k, *map(" / ".join, x["outputs"])] for k, x in shown.items()])
+        if model == "ot":
+            columns = [*figures_in("No.", "Share", digits=4), Column("Ranking conditions")]
+            yield Table(columns, [[k, x["share"], x["conditions"]] for k, x in shown.items()])
+        else:
+            columns = [*figures_in("No."), Column("Weights"), Column("Gang effect")]
+            yield Table(columns, [[k, *_weighted(x)] for k, x in shown.items()])
+        yield from view.cut_short(len(numbers), things)
+
+    def _universals(self, model: str, found: Languages, view: View) -> Iterator[Block]:
+        implied = t_order(found.winners)
+        if not (pairs := [(c, d) for c, others in implied.items() for d in others]):
+            yield Text("There are none.")
+            return
+        rows = [
+            [*self._mapping(found, c), *self._mapping(found, d)]
+            for c, d in pairs[: len(view.first(len(pairs)))]
+        ]
+        yield Table([Column(name) for name in ("If", "maps to", "then", "maps to")], rows)
+        yield from view.cut_short(len(pairs), "implications")
+        groups, edges = classes(implied)
+        if len(groups) > _MOST_NODES:
+            yield Text(f"With over {_MOST_NODES} nodes the graph is not drawn.")
+            return
+        nodes = [
+            listed((" → ".join(self._mapping(found, c)) for c in group), 3) for group in groups
+        ]
+        caption = f"The {model.upper()} t-order. A language with a mapping has all those below it."
+        yield Graph(f"t-order-{model}", caption, nodes, covering(edges))
+
+
+def _weighted(language: Mapping[str, Any]) -> tuple[str, str]:
+    weights = ", ".join(f"{name}={number(weight)}" for name, weight in language["weights"].items())
+    return weights, language["gang_effect"]["sentence"] if language["gang_effect"] else ""
