@@ -1,0 +1,104 @@
+"""What the page shows after every edit: marks in the grid, bad cells, and the verdict."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from harmonist.api.rank import rank
+from harmonist.data.tableaux import Tableaux
+from harmonist.display import html, latex
+from harmonist.display.report import Graph, Report, Text, number
+from harmonist.errors import HarmonistError
+from harmonist.grammars.store import describe
+from harmonist.results.base import View, report_of
+from harmonist.results.rank import NoRanking
+from harmonist.results.tableaux import Drawing
+from harmonist.web.documents import Document, grammar_of, to_tableaux
+
+
+def _on_rows(data: Tableaux, rows: list[int], first: int, end: int) -> list[int]:
+    """The tableaux that have a candidate in this stretch of the grid."""
+    places = np.array(rows)
+    return list(np.unique(data.owner[(places >= first) & (places < end)]).tolist())
+
+
+def preview(document: Document, first: int, end: int) -> dict[str, Any]:
+    try:
+        data, rows = to_tableaux(document)
+        drawing = Drawing(data, grammar_of(document))
+    except HarmonistError as failure:
+        faults = [
+            {
+                "row": None if f.row is None else f.row - 2,
+                "column": f.column and f.column - 1,
+                "text": f"{f.problem} {f.remedy}".strip(),
+            }
+            for f in failure.faults
+        ]
+        return {"faults": faults, "marks": {}, "verdict": None}
+    prediction, marks = drawing.prediction, {}
+    assert prediction
+    for t in _on_rows(data, rows, first, end):
+        for c, cells in enumerate(drawing.marks(t), int(data.offsets[t])):
+            harmony = "" if prediction.harmony is None else number(prediction.harmony[c])
+            marks[rows[c]] = {
+                "optimal": bool(prediction.optimal[c]),
+                "harmony": harmony,
+                "cells": cells,
+            }
+    return {
+        "faults": [],
+        "marks": marks,
+        "verdict": _verdict(data, rows, rated=bool(document.get("ratings"))),
+    }
+
+
+def _verdict(data: Tableaux, rows: list[int], *, rated: bool) -> dict[str, Any]:
+    if not data.counts.any():
+        advice = (
+            "Run “Fit” below for these judgments."
+            if rated or data.judgments is not None
+            else "Tick the winner of each input."
+        )
+        return {
+            "headline": "No winners are marked",
+            "html": html.markup([Text(advice)]),
+            "conflict": [],
+        }
+    try:
+        result = rank(data)
+    except HarmonistError as failure:
+        return {"headline": "No verdict", "html": html.markup([Text(str(failure))]), "conflict": []}
+    notes = [Text(warning, warning=True) for warning in result.warnings]
+    if isinstance(result, NoRanking):
+        conflict = [rows[c] for c in result._candidates()]
+        advice = (
+            "The rows in conflict are highlighted. Change a winner "
+            "or a violation, or add a constraint."
+        )
+        texts = [
+            block
+            for block in report_of(result, View(brief=True)).blocks[1:]
+            if isinstance(block, Text)
+        ]
+        blocks = [*texts[:2], Text(advice), *notes]
+        return {"headline": "No ranking works", "html": html.markup(blocks), "conflict": conflict}
+    figures = [
+        block for block in report_of(result, View(brief=True)).blocks if isinstance(block, Graph)
+    ]
+    assert result.grammar
+    return {
+        "headline": "A ranking works",
+        "html": html.markup([Text(str(result.grammar)), *figures, *notes]),
+        "conflict": [],
+        "grammar": describe(result.grammar),
+    }
+
+
+def tableaux_as_latex(document: Document, first: int, end: int) -> str:
+    data, rows = to_tableaux(document)
+    drawing = Drawing(data, grammar_of(document))
+    tables = [drawing.table(t) for t in _on_rows(data, rows, first, end)]
+    return latex.render(Report("", tables, lambda: tables[0]), fragment=True)

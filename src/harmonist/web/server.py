@@ -1,0 +1,41 @@
+"""Serving the workbench on the loopback address."""
+
+from __future__ import annotations
+
+import socket
+import webbrowser
+from collections.abc import Callable
+from threading import Thread
+
+import uvicorn
+
+from harmonist.errors import error
+from harmonist.web.routes import application
+from harmonist.web.shelf import Shelf
+
+USUAL_PORT = 8765
+
+
+def run(file: str | None, port: int | None, browser: bool, announce: Callable[[str], None]) -> None:
+    shelf = Shelf()
+    if file is not None:
+        shelf.start_with(file)
+    listener = _listener(port)
+    announce(address := f"http://127.0.0.1:{listener.getsockname()[1]}/")
+    if browser:
+        Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    config = uvicorn.Config(
+        application(shelf), log_level="warning", ws="none", timeout_graceful_shutdown=1
+    )
+    uvicorn.Server(config).run(sockets=[listener])
+
+
+def _listener(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+    except OSError as failure:
+        if port is None:
+            return _listener(0)
+        raise error(
+            f"Cannot use port {port}: {failure.strerror}.", "Choose another with --port."
+        ) from None
