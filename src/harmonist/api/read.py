@@ -100,7 +100,7 @@ def check(data: object, **reading: Unpack[Reading]) -> Result:
     bounded, complete = bounded_candidates(data)
     partial = "The data are large, so only attested outputs were checked, and for simple bounding."
     return CheckResult(
-        options=dict(reading),
+        options={},
         warnings=[*data.warnings, *[partial] * (not complete)],
         _data=data,
         _twins=list(twins.values()),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache
@@ -16,6 +17,7 @@ from harmonist.data.arrays import Array, bits
 from harmonist.progress import tracked
 
 MOST_STATES = 30_000
+Rows = frozenset[tuple[int, int]]
 
 
 class _TooHard(Exception):
@@ -26,36 +28,64 @@ def count_rankings(conditions: Sequence[Condition], constraints: int) -> int | N
     """The number of total rankings that meet the conditions, or None if it is too costly.
 
     Whichever relevant constraint comes first in a random ranking either breaks a condition or
-    settles some, so the chance of success is a recursion on the conditions still open.
+    simplifies some, and so does whichever comes last. So the chance of success is a recursion on
+    the conditions still open, taken from the end that has fewer choices.
     """
-    rows = frozenset((mask(w), mask(l)) for w, l in conditions)
 
     @cache
-    def chance(rows: frozenset[tuple[int, int]]) -> Fraction:
+    def chance(rows: Rows) -> Fraction:
         if chance.cache_info().currsize > MOST_STATES:
             raise _TooHard
         if not rows:
             return Fraction(1)
         if len(groups := _independent(rows)) > 1:
             return prod((chance(group) for group in groups), start=Fraction(1))
-        winners = losers = 0
+        relevant = losers = sole = 0
         for w, l in rows:
-            winners, losers = winners | w, losers | l
-        firsts = bits(winners & ~losers)
-        total = sum(chance(frozenset(r for r in rows if not r[0] >> k & 1)) for k in firsts)
-        return Fraction(total) / (winners | losers).bit_count()
+            relevant, losers, sole = relevant | w | l, losers | l, sole | w * (w.bit_count() == 1)
+        firsts, lasts = bits(relevant & ~losers), bits(relevant & ~sole)
+        choices, place = (firsts, _first) if len(firsts) <= len(lasts) else (lasts, _last)
+        total = sum(
+            times * chance(place(rows, 1 << k)) for k, times in _alike(rows, choices).items()
+        )
+        return Fraction(total) / relevant.bit_count()
 
     try:
-        return int(chance(rows) * factorial(constraints))
+        return int(
+            chance(frozenset((mask(w), mask(l)) for w, l in conditions)) * factorial(constraints)
+        )
     except (_TooHard, RecursionError):
         return None
+
+
+def _first(rows: Rows, constraint: int) -> Rows:
+    return frozenset(row for row in rows if not row[0] & constraint)
+
+
+def _last(rows: Rows, constraint: int) -> Rows:
+    return frozenset((w & ~constraint, l & ~constraint) for w, l in rows if l != constraint)
+
+
+def _alike(rows: Rows, choices: list[int]) -> Counter[int]:
+    """One constraint for each group that can trade places without changing the rows."""
+
+    def symmetric(pair: int) -> bool:
+        def swapped(side: int) -> int:
+            return side ^ pair if (side & pair).bit_count() == 1 else side
+
+        return all((swapped(w), swapped(l)) in rows for w, l in rows)
+
+    groups: Counter[int] = Counter()
+    for k in choices:
+        groups[next((j for j in groups if symmetric(1 << j | 1 << k)), k)] += 1
+    return groups
 
 
 def mask(members: Iterable[int]) -> int:
     return sum(1 << k for k in members)
 
 
-def _independent(rows: frozenset[tuple[int, int]]) -> list[frozenset[tuple[int, int]]]:
+def _independent(rows: Rows) -> list[Rows]:
     """The rows in groups that share no constraint."""
     scopes: list[int] = []
     for w, l in rows:

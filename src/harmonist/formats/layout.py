@@ -40,6 +40,7 @@ class Layout(NamedTuple):
     named: bool
     floor: str = ""
     notes: tuple[str, ...] = ()
+    guarded: bool = False  # our own text layout, with an apostrophe before would-be formulas
 
 
 def role_of(header: str) -> str | None:
@@ -65,7 +66,8 @@ def find_layout(grid: Grid, keys: Collection[str], faults: Faults) -> Layout | N
 
 def _named(grid: Grid, at: int, keys: Collection[str], faults: Faults) -> Layout:
     number, header = grid.head[at]
-    header = [unguarded(cell) for cell in header] if grid.delimiter else header
+    guarded = bool(grid.delimiter) and "candidate" in header
+    header = [unguarded(cell) for cell in header] if guarded else header
     roles: dict[str, int] = {}
     names, labels = {}, {}
     for k, cell in enumerate(header):
@@ -86,7 +88,9 @@ def _named(grid: Grid, at: int, keys: Collection[str], faults: Faults) -> Layout
         labels[0] = ""  # the row numbers that R and pandas write
     if "frequency" not in roles and not cell_at(header, after := roles["candidate"] + 1):
         roles["frequency"] = after
-    return _with_text_columns(grid, Layout(roles, constraints, labels, at + 1 + bool(short), True))
+    return _with_text_columns(
+        grid, Layout(roles, constraints, labels, at + 1 + bool(short), True, guarded=guarded)
+    )
 
 
 def _is_key(name: str, header: list[str], keys: Collection[str]) -> bool:

@@ -33,7 +33,7 @@ class TableReader:
         self.notes = list(layout.notes)
         self.layout = layout
         self.roles = self.layout.roles
-        self.clean = unguarded if layout.named and grid.delimiter else str
+        self.clean = unguarded if layout.guarded else str
         texts = [k for role, k in self.roles.items() if role in ("candidate", "context", "hidden")]
         self.texts: dict[int, list[str]] = {k: [] for k in [*texts, *self.layout.labels]}
         observed = ("frequency", "winner", "judgment")

@@ -57,10 +57,15 @@ class Quadratic:
             return free
         from scipy.optimize import nnls
 
-        root = self._roots[:, None] * self._vectors.T
-        weights: Array = (
-            nnls(root, root @ (free * self.scale), maxiter=100 * len(free))[0] / self.scale
-        )
+        root = self._roots[:, None] * self._vectors.T * self.varies
+        # Huge steps in flat directions could fit rounding noise, so those get a slight cost.
+        # A second pass, with that cost centred on the first answer, removes its bias.
+        system = np.vstack([root, 1e-5 * self._flat.T])
+        scaled = np.zeros(len(free))
+        for _ in range(2 if self.flat.size else 1):
+            goal = np.r_[root @ (free * self.scale), system[self.rank :] @ scaled]
+            scaled = nnls(system, goal, maxiter=100 * len(free))[0]
+        weights: Array = scaled / self.scale
         if self.flat.size and (size := weights.max()):
             core = weights - self.flat @ (self.flat.T @ weights)
             shortest = core + self.flat @ least_distance(self.flat, -core / size) * size

@@ -179,7 +179,7 @@ def _presets(document: Document, data: Tableaux) -> Presets:
     }
     pairs = [pair for pair in praat.get("fixed", ()) if set(pair) <= set(data.names)]
     fixed = tuple((data.names.index(higher), data.names.index(lower)) for higher, lower in pairs)
-    return Presets(praat.get("strategy"), praat.get("leak", 0.0), fixed=fixed, **kept)
+    return Presets(praat.get("strategy"), float(praat.get("leak", 0)), fixed=fixed, **kept)
 
 
 def grammar_of(document: Document) -> Ranking | Weighting:

@@ -1,0 +1,169 @@
+import inspect
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+import typer
+
+import harmonist
+from harmonist.api.ratings import RatingOptions
+from harmonist.cli import application
+from harmonist.examples import EXAMPLES
+
+KEYS = {
+    ("check", "cv"): {"inputs", "candidates", "constraints"},
+    ("rank", "cv"): {"consistent", "strata", "conflict", "basis", "unnecessary"},
+    ("weigh", "cv"): {"consistent", "weights", "conflict"},
+    ("fit", "keller-2"): {"model", "weights", "mse", "intervals", "contexts"},
+    ("fit", "deletion"): {"model", "weights", "log_likelihood", "intervals", "contexts"},
+    ("learn", "cv"): {"converged", "updates", "values", "bound"},
+    ("learn", "deletion"): {"converged", "updates", "values", "bound", "tableaux"},
+    ("typology", "cv"): {"ot", "hg"},
+    ("compare", "keller-4"): {"models", "best"},
+}
+
+
+@pytest.mark.parametrize(("verb", "name"), KEYS)
+def test_json_is_what_the_function_returns(cli, verb, name):
+    done = cli(verb, f"example:{name}", "--json")
+    printed = json.loads(done.stdout, parse_constant=pytest.fail)
+    assert done.returncode == 0 and KEYS[verb, name] | {"warnings", "options"} <= printed.keys()
+    assert printed == getattr(harmonist, verb)(harmonist.example(name)).to_dict()
+
+
+def test_commands_and_functions_have_the_same_options():
+    output = {"json", "output", "fragment", "figure", "show_input", "show_constraints", "save"}
+    commands = typer.main.get_command(application()).commands
+    for verb in (
+        "check",
+        "rank",
+        "weigh",
+        "evaluate",
+        "fit",
+        "learn",
+        "compare",
+        "typology",
+        "draft",
+    ):
+        parameters = inspect.signature(getattr(harmonist, verb)).parameters
+        options = {p.name: p.default for p in commands[verb].params if p.name not in output}
+        named = {name for name, p in parameters.items() if p.kind != p.VAR_KEYWORD} - {"solver"}
+        assert named <= options.keys() <= named | RatingOptions.__annotations__.keys()
+        assert all(
+            options[n] == parameters[n].default
+            for n in named
+            if parameters[n].default is not inspect.Parameter.empty
+        )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("rank example:gang", 1),
+        ("learn example:pater --rule gla", 1),
+        ("rank missing.txt", 2),
+        ("rank .", 2),
+        ("rank example:nothing", 2),
+        ("rank example:cv --method best", 2),
+        ("rank example:cv --colour", 2),
+        ("rank example:cv -o out.xyz", 2),
+        ("rank example:cv -o no/folder.md", 2),
+        ("rank example:keller-2", 2),
+        ("evaluate example:cv --grammar missing.json", 2),
+        ("examples", 0),
+        ("--version", 0),
+    ],
+)
+def test_exit_status(cli, arguments, status):
+    done = cli(*arguments.split())
+    assert done.returncode == status and "Traceback" not in done.stderr
+    assert bool(done.stdout) == (status < 2) and bool(done.stderr) == (status == 2)
+
+
+def test_standard_input_save_and_reuse(cli, tmp_path):
+    assert (
+        cli(
+            "weigh", "-", "--save", "g.json", "-o", "r.md", stdin=cli("examples", "gang").stdout
+        ).returncode
+        == 0
+    )
+    assert (
+        "exactly the attested outputs"
+        in cli("evaluate", "example:gang", "--grammar", "g.json").stdout
+    )
+    assert "| C1 | 3 |" in (tmp_path / "r.md").read_text()
+
+
+def test_the_input_is_never_written_over(cli, tmp_path):
+    assert cli("convert", "example:cv", "cv.csv").returncode == 0
+    before = (tmp_path / "cv.csv").read_bytes()
+    for arguments in (
+        ("rank", "cv.csv", "-o", "./cv.csv"),
+        ("rank", "cv.csv", "--save", "cv.csv"),
+        ("convert", "cv.csv", "cv.csv"),
+    ):
+        assert cli(*arguments).returncode == 2
+    assert (tmp_path / "cv.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if not name.endswith("ratings")])
+def test_examples_open_without_warnings_about_repeats(name):
+    assert harmonist.example(name).to_dict()["repeated_inputs"] == []
+
+
+def test_rank_loads_none_of_the_heavy_libraries():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "harmonist", "rank", "example:cv"],
+        capture_output=True,
+        text=True,
+    )
+    loaded = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert "numpy" in loaded and not loaded & {
+        "scipy",
+        "numba",
+        "matplotlib",
+        "highspy",
+        "starlette",
+        "pygraphviz",
+    }
+
+
+@pytest.mark.parametrize("runs", [1, 3])
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_gives_130(runs):
+    ours, theirs = pty.openpty()
+    command = [
+        sys.executable,
+        "-m",
+        "harmonist",
+        "learn",
+        "example:deletion",
+        "--trials",
+        str(10**12),
+        "--runs",
+        str(runs),
+    ]
+    with subprocess.Popen(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}) as process:
+        os.close(theirs)
+        seen = b""
+        try:
+            while b"Learning" not in seen and b"Runs" not in seen:
+                seen += os.read(ours, 4096)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+
+
+def test_a_second_process_finds_the_kernels_in_the_cache():
+    harmonist.learn("example:deletion", trials=10)
+    script = (
+        "import harmonist; harmonist.learn('example:deletion', "
+        "rule='edcd', model='noisy-hg', trials=10)\n"
+        "from harmonist.learners.kernel import train\n"
+        "print(len(train.stats.cache_hits), len(train.stats.cache_misses))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1", "0"]

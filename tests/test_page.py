@@ -1,0 +1,285 @@
+"""The workbench as a user meets it, in Chromium against a real server."""
+
+import os
+import re
+import shlex
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import harmonist
+
+expect.set_options(timeout=30_000)
+CONFLICT = (
+    "input\tcandidate\twinner\tMax\tNoCoda\n"
+    "/pat/\tpa\t1\t*\t\n\tpat\t\t\t*\n/tak/\tta\t\t*\t\n\ttak\t1\t\t*\n"
+)
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+class Server:
+    def __init__(self, home):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.home, self.process = home, None
+
+    def start(self, *file):
+        command = [
+            sys.executable,
+            "-m",
+            "harmonist",
+            "serve",
+            *file,
+            "--no-browser",
+            "--port",
+            str(self.port),
+        ]
+        self.process = subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | {"HARMONIST_HOME": str(self.home)},
+        )
+        return re.search(r"http\S+", self.process.stdout.readline())[0]
+
+    def stop(self):
+        self.process.terminate()
+        self.process.communicate()
+
+    def workers(self):
+        children = "".join(
+            p.read_text() for p in Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        ).split()
+        return [
+            pid for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        ]
+
+
+@pytest.fixture
+def server(tmp_path):
+    yield (server := Server(tmp_path / "home"))
+    if server.process:
+        server.stop()
+
+
+@pytest.fixture
+def visit(browser, server):
+    context = browser.new_context(
+        viewport={"width": 1280, "height": 800}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    page, errors, hosts = context.new_page(), [], set()
+    page.on("pageerror", lambda failure: errors.append(failure))
+    page.on("request", lambda request: hosts.update(re.findall(r"^https?://([^:/]+)", request.url)))
+
+    def start(*file):
+        page.goto(server.start(*file))
+        expect(page.locator("aside")).to_have_attribute("aria-busy", "false")
+        return page
+
+    yield start
+    context.close()
+    assert not errors and hosts == {"127.0.0.1"}
+
+
+def cell(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def optimal(page, *forms):
+    rows = page.locator("#grid tr:has(.hand:has-text('☞')) td.candidate input")
+    expect(page.locator("aside")).to_have_attribute("aria-busy", "false")
+    assert [row.input_value() for row in rows.all()] == list(forms)
+
+
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("Control+V")
+
+
+def run(page, verb):
+    page.get_by_role("tab", name=verb).click()
+    page.get_by_role("button", name="Run").click()
+
+
+def test_a_new_user_pastes_a_tableau_fixes_its_conflict_and_copies_the_latex(visit):
+    page = visit()
+    page.get_by_role("button", name="Paste a table").click()
+    paste(page, CONFLICT)
+    page.get_by_role("button", name="Open", exact=True).click()
+    expect(page.locator("#headline")).to_have_text("No ranking works")
+    expect(page.locator("tr.conflict")).to_have_count(4)
+    page.get_by_role("button", name="Add constraint").click()
+    page.keyboard.type("Max(k)")
+    for _ in range(3):
+        page.keyboard.press("ArrowDown")
+    page.keyboard.type("*")
+    expect(page.locator("#verdict")).to_contain_text("Max(k) ≫ NoCoda ≫ Max")
+    expect(page.locator("#verdict img")).to_be_visible()
+    page.get_by_role("button", name="Order the grid").click()
+    optimal(page, "pa", "tak")
+    page.get_by_role("button", name="Copy as LaTeX").click()
+    expect(page.locator("#latex-title")).to_have_text("Copied to the clipboard")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert "{Max(k)} & {NoCoda} & {Max}" in copied and r"\ding{43} b. & tak" in copied
+
+
+def test_reranking_by_keyboard_and_drag_and_weights_move_the_winners(visit):
+    page = visit("example:voicing")
+    optimal(page, "da", "rat")
+    page.get_by_role("button", name="Move *[+voice] with").press("ArrowLeft")
+    optimal(page, "ta", "rat")
+    expect(cell(page, "*[+voice], row 1")).to_have_value("*!")
+    expect(page.locator("td.shaded")).to_have_count(8)
+    page.get_by_role("button", name="Move Ident[voice] with").drag_to(
+        page.locator("th.constraint").first
+    )
+    optimal(page, "da", "rad")
+    page.get_by_role("radio", name="Weights").check()
+    cell(page, "Weight of *[+voice]").fill("2.5")
+    optimal(page, "ta", "rat")
+    expect(page.locator("td.harmony").first).to_have_text("-2.5")
+
+
+def test_adding_removing_undoing_and_bad_cells(visit):
+    page = visit("example:voicing")
+    rows = page.locator("#grid tbody tr")
+    page.get_by_role("button", name="Add input").click()
+    page.get_by_role("button", name="Remove the candidate in row 1").click()
+    expect(cell(page, "input, row 1")).to_have_value("/da/")
+    page.get_by_role("button", name="Remove the input in row 2").click()
+    page.get_by_role("button", name="Remove *[+voice]").click()
+    expect(rows).to_have_count(3)
+    for _ in range(4):
+        page.keyboard.press("Control+Z")
+    expect(rows).to_have_count(4)
+    cell(page, "*[+voice], row 2").fill("two")
+    expect(cell(page, "*[+voice], row 2")).to_have_attribute("aria-invalid", "true")
+    expect(page.locator(".reason")).to_contain_text("“two” is no count of violations of *[+voice]")
+    cell(page, "Ident[voice]/Onset, row 1").focus()
+    paste(page, "0\t3\n4\t0")
+    expect(cell(page, "Ident[voice]/Onset, row 2")).to_have_value("*!***")
+    paste(page, CONFLICT.replace("*\t\n", "oops\t\n", 1))
+    expect(cell(page, "Max, row 1")).to_have_attribute("aria-invalid", "true")
+
+
+def test_edits_survive_reload_and_restart_and_reach_the_file_only_on_save(visit, server, tmp_path):
+    (file := tmp_path / "mine.tsv").write_text(CONFLICT)
+    page = visit(str(file))
+    cell(page, "candidate, row 1").fill("<img src=x onerror=alert(1)>")
+    page.reload()
+    expect(cell(page, "candidate, row 1")).to_have_value("<img src=x onerror=alert(1)>")
+    run(page, "Check")
+    expect(page.locator("#report")).to_contain_text("<img src=x")
+    assert page.locator("#report img, #grid img").count() == 0
+    server.stop()
+    cell(page, "candidate, row 2").fill("while it was off")
+    expect(page.locator("#kept")).to_contain_text("Edits wait")
+    address = server.start(str(file))
+    expect(page.locator("#kept")).to_contain_text("Edits kept")
+    page.goto(address)
+    expect(cell(page, "candidate, row 2")).to_have_value("while it was off")
+    assert file.read_text() == CONFLICT
+    page.get_by_role("button", name="Save to the file").click()
+    expect(page.locator("#kept")).to_have_text("Saved to the file")
+    assert harmonist.read(file).outputs[1] == "while it was off"
+    assert (tmp_path / "mine.tsv.original").read_text() == CONFLICT
+
+
+def test_every_verb_runs_and_downloads_match_the_command_shown(visit, cli):
+    page = visit("example:deletion")
+    for verb, text in {
+        "Weigh": "Weights exist",
+        "Evaluate": "Candidates that tie all win",
+        "Fit": "Log likelihood",
+        "Typology": "Implicational universals",
+        "Compare": "Best on held-out data",
+        "Learn": "The learning path",
+    }.items():
+        run(page, verb)
+        expect(page.locator("#report")).to_contain_text(text)
+    page.get_by_role("textbox", name="Data to see").fill("5000")
+    run(page, "Learn")
+    expect(page.locator("#command")).to_contain_text("--trials 5000")
+    with page.expect_download() as download:
+        page.get_by_label("Download the result").select_option("json")
+    assert (
+        Path(download.value.path()).read_text()
+        == cli(*shlex.split(page.inner_text("#command"))[1:], "--json").stdout
+    )
+    with page.expect_download() as download:
+        page.get_by_label("Download the table").select_option("xlsx")
+    assert harmonist.read(download.value.path()).tidy() == harmonist.example("deletion").tidy()
+
+
+def test_ratings_columns_are_picked_from_menus(visit, corpus):
+    page = visit()
+    page.locator("#file").set_input_files(corpus / "ratings/russian-questions-design.csv")
+    expect(page.locator("#name")).to_have_text("russian-questions-design.csv")
+    page.get_by_role("tab", name="Fit").click()
+    page.locator("#form-fit input[type=file]").set_input_files(
+        corpus / "ratings/russian-questions.csv"
+    )
+    for name, choice in {
+        "Score column": "rating1",
+        "Only rows where": "materials=e1_main",
+        "Scale": "z",
+    }.items():
+        page.get_by_role("combobox", name=name).select_option(choice)
+    run(page, "Fit")
+    expect(page.locator("#report")).to_contain_text("0.005898")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks for the worker in /proc")
+def test_cancel_really_stops_the_work_and_the_grid_stays_alive(visit, server):
+    page = visit("example:deletion")
+    page.get_by_role("tab", name="Learn").click()
+    page.get_by_role("textbox", name="Data to see").fill(str(10**12))
+    run(page, "Learn")
+    expect(page.locator("#doing")).to_have_text("Learning…")
+    cell(page, "Max, row 1").fill("x")
+    expect(page.locator("#headline")).to_have_text("The table needs mending")
+    assert server.workers()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#working")).to_be_hidden()
+    deadline = time.monotonic() + 30
+    while server.workers() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert not server.workers()
+
+
+def test_fifteen_thousand_candidates_are_paged_and_editable(visit, corpus):
+    page = visit(str(corpus / "otsoft/stress-language.txt"))
+    expect(page.locator("#page")).to_have_text("Rows 1 to 100 of 15,344")
+    page.get_by_label("Go to an input").fill("|L L L L L L L|")
+    page.keyboard.press("Enter")
+    expect(page.locator("#page")).not_to_contain_text("Rows 1 to")
+    page.locator("#grid tbody td.constraint input").first.fill("oops")
+    expect(page.locator(".reason")).to_contain_text("oops")
+
+
+def test_every_control_has_a_name_and_the_page_fits_a_laptop(visit):
+    page = visit("example:extraction")
+    page.set_viewport_size({"width": 1024, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 1024
+    controls = re.findall(
+        r"- (?:button|textbox|combobox|checkbox|radio|tab|img)\b.*",
+        page.locator("body").aria_snapshot(),
+    )
+    assert len(controls) > 100 and [control for control in controls if '"' not in control] == []

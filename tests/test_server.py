@@ -1,0 +1,137 @@
+import base64
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from starlette.testclient import TestClient
+
+import harmonist
+from harmonist.web import documents, forms, guard
+from harmonist.web.routes import application
+from harmonist.web.shelf import Shelf
+
+TABLE = "input,candidate,winner,A,B\nx,a,1,0,1\n,b,,1,0\n"
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return Shelf(tmp_path / "home")
+
+
+@pytest.fixture
+def client(shelf):
+    return TestClient(application(shelf), base_url="http://127.0.0.1:8765")
+
+
+def post(client, route, **body):
+    return client.post(f"/api/{route}", json=body).json()
+
+
+def upload(text, name="t.csv"):
+    return {"name": name, "content": base64.b64encode(text.encode()).decode()}
+
+
+def test_foreign_hosts_origins_forms_and_large_uploads_are_refused(client, monkeypatch):
+    assert client.get("/").status_code == 200
+    assert client.get("/", headers={"host": "example.test"}).status_code == 403
+    for origin in ("http://example.test", "http://127.0.0.1:1", "null"):
+        assert client.post("/api/start", json={}, headers={"origin": origin}).status_code == 403
+    assert (
+        client.post("/api/start", content="{}", headers={"content-type": "text/plain"}).status_code
+        == 415
+    )
+    monkeypatch.setattr(guard, "MOST_BYTES", 50)
+    assert client.post("/api/open", json={"files": [upload(TABLE)]}).status_code == 413
+
+
+def test_no_path_from_the_browser_is_read(client, tmp_path):
+    (secret := tmp_path / "secret.json").write_text(TABLE)
+    assert "errors" in post(client, "get", key="../secret")
+    assert "errors" in post(client, "example", name=str(secret))
+    assert "errors" in post(client, "open", files=[upload(str(secret), str(secret))])
+    document = post(client, "example", name="cv")
+    assert (
+        "is no ranking"
+        in post(
+            client,
+            "run",
+            verb="rank",
+            document=document | {"settings": {"rank": {"apriori": str(secret)}}},
+        )["errors"][0]
+    )
+    assert "errors" in post(
+        client, "run", verb="fit", document=document | {"ratings": {"id": "../secret", "name": "r"}}
+    )
+    assert (
+        forms.options_for("fit", {"prior": str(secret), "ratings": str(secret)}, ratings=True) == {}
+    )
+
+
+@pytest.mark.parametrize(
+    "body", ["[]", "{", '{"document": 3, "first": 0, "end": 1}', '{"other": 1}']
+)
+def test_malformed_requests_get_a_message(client, body):
+    response = client.post(
+        "/api/preview", content=body, headers={"content-type": "application/json"}
+    )
+    assert response.status_code == 400 and response.json()["errors"]
+
+
+def test_a_stale_tab_makes_a_copy_and_loses_nothing(client):
+    document = post(client, "open", files=[upload(TABLE)])
+    first = post(client, "keep", document=document | {"rows": document["rows"][:1]})
+    second = post(client, "keep", document=document | {"rows": document["rows"] * 2})
+    assert [len(post(client, "get", key=kept["id"])["rows"]) for kept in (first, second)] == [1, 4]
+
+
+def test_a_file_that_changed_elsewhere_is_not_overwritten_and_the_edits_are_kept(shelf, tmp_path):
+    (file := tmp_path / "t.csv").write_text(TABLE)
+    shelf.start_with(str(file))
+    shelf.update(shelf.get(shelf.first) | {"rows": [["mine", "a", "1", "", ""]], "edited": True})
+    file.write_text(TABLE + ",c,,2,2\n")
+    with pytest.raises(harmonist.HarmonistError, match="Another program"):
+        shelf.save(shelf.first)
+    shelf.start_with(str(file))
+    assert sorted(len(shelf.get(entry["id"])["rows"]) for entry in shelf.recent()) == [1, 3]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "otsoft/ilokano.txt",
+        "praat/ipa-utf16.OTGrammar",
+        "praat/wolof.OTGrammar",
+        "maxent/hgr-hidden.txt",
+        "maxent/persian.csv",
+        "ratings/russian-questions-design.csv",
+    ],
+)
+def test_saving_an_unedited_file_keeps_its_content(shelf, corpus, tmp_path, file):
+    before = harmonist.read(copy := shutil.copyfile(corpus / file, tmp_path / Path(file).name))
+    shelf.start_with(str(copy))
+    shelf.save(shelf.first)
+    after = harmonist.read(copy)
+    assert (after.tidy(), after.constraints, after.presets) == (
+        before.tidy(),
+        before.constraints,
+        before.presets,
+    )
+
+
+def test_a_version_1_document_still_opens(shelf):
+    stored = Path(__file__).parent / "stored/workbench-1.json"
+    shutil.copy(stored, shelf.home / f"{'0' * 32}.json")
+    document = shelf.get("0" * 32)
+    assert json.loads(stored.read_text()).items() <= document.items()
+    assert (
+        harmonist.read(documents.to_tableaux(document)[0]).tidy()
+        == harmonist.example("voicing").tidy()
+    )
+    assert str(documents.grammar_of(document)) == "Ident[voice]/Onset ≫ *[+voice] ≫ Ident[voice]"
+
+
+def test_the_command_shown_quotes_users_text():
+    assert forms.command("rank", "-my; file.csv", {"entails": "A >> $(B)", "arguments": True}) == (
+        "harmonist rank './-my; file.csv' --entails 'A >> $(B)' --arguments"
+    )

@@ -1,0 +1,156 @@
+from collections import Counter
+from itertools import permutations, product
+
+import numpy as np
+import pytest
+from helpers import best, fitting_rankings, least_sum, names, random_tableaux, table
+
+import harmonist
+from harmonist import HarmonistError, typology
+from harmonist.factorial import bounded, prefixes
+
+
+def winners(language):
+    return tuple(tuple(int(form[1:]) for form in forms) for forms in language["outputs"])
+
+
+def rows_for(profiles, winner):
+    return [(np.array(p) - profiles[winner]).tolist() for p in profiles if p != profiles[winner]]
+
+
+@pytest.mark.parametrize("search", ["prefixes", "growth"])
+@pytest.mark.parametrize("apriori", [None, "C2 >> C1"])
+def test_ot_languages_shares_conditions_and_t_orders_agree_with_all_permutations(
+    search, apriori, monkeypatch
+):
+    monkeypatch.setattr(prefixes, "MOST_CELLS", 10**7 if search == "prefixes" else 0)
+    for tableaux in random_tableaux(1, 60):
+        n = len(tableaux[0][0])
+        orders = [o for o in permutations(range(n)) if not apriori or o.index(1) < o.index(0)]
+        language_of = {
+            order: tuple(best(profiles, order) for profiles in tableaux) for order in orders
+        }
+        expected, result = Counter(language_of.values()), typology(table(tableaux), apriori=apriori)
+        assert {winners(x): x["rankings"] for x in result.ot["languages"]} == expected
+        assert sum(x["share"] for x in result.ot["languages"]) == pytest.approx(1)
+        for language in result.ot["languages"]:
+            rows = [
+                [(name in c["w"]) - (name in c["l"]) for name in names(n)]
+                for c in language["basis"]
+            ]
+            assert fitting_rankings(rows, n) == {
+                o for o in orders if language_of[o] == winners(language)
+            }
+        assert {winners(x) for x in result.hg["languages"] if x["ot"]} == set(expected)
+        implied = {
+            (f"i{s}", f"o{x[s][0]}", f"i{t}", f"o{x[t][0]}")
+            for x in expected
+            for s, t in permutations(range(len(tableaux)), 2)
+            if all(y[t] == x[t] for y in expected if y[s] == x[s])
+        }
+        found = [(i["if"], then) for i in result.ot["t_order"] for then in i["then"]]
+        assert {
+            (a["input"], a["outputs"][0], b["input"], b["outputs"][0]) for a, b in found
+        } == implied
+        assert bool(result.ot["attested"]) == any(all(0 in tied for tied in x) for x in expected)
+
+
+def test_hg_languages_agree_with_one_linear_program_for_every_choice():
+    gangs = 0
+    for tableaux in random_tableaux(2, 40, most_constraints=4, inputs=3):
+        expected = set()
+        for choice in product(*({t.index(p) for p in t} for t in tableaux)):
+            rows = [row for t, c in zip(tableaux, choice, strict=True) for row in rows_for(t, c)]
+            if not rows or least_sum(rows) is not None:
+                expected.add(choice)
+        languages = typology(table(tableaux), model="hg").hg["languages"]
+        assert sorted(tuple(tied[0] for tied in winners(x)) for x in languages) == sorted(expected)
+        for language in languages:
+            weights = list(language["weights"].values())
+            assert min(weights) >= 1 and (language["gang_effect"] is None) == language["ot"]
+            assert tuple(best([[np.dot(p, weights)] for p in t], [0]) for t in tableaux) == winners(
+                language
+            )
+            gangs += not language["ot"]
+    assert gangs
+
+
+def test_bounding_agrees_with_brute_force():
+    kinds = set()
+    for (profiles,) in random_tableaux(3, 300, most_constraints=3, inputs=1, largest=5):
+        found = {int(b["output"][1:]): b for b in harmonist.check(table([profiles])).bounded}
+        can_win = {
+            c for order in permutations(range(len(profiles[0]))) for c in best(profiles, order)
+        }
+        assert set(found) == set(range(len(profiles))) - can_win
+        for c, entry in found.items():
+            ot, hg = (
+                [(np.array(profiles[int(o[1:])]) - profiles[c]).tolist() for o in entry[m]]
+                for m in ("ot", "hg")
+            )
+            assert not fitting_rankings(ot) and (not hg or least_sum(hg) is None)
+            assert bool(hg) == (least_sum(rows_for(profiles, c)) is None)
+            assert (entry["kind"] == "simple") == any(
+                max(row) <= 0 for row in rows_for(profiles, c)
+            )
+            kinds.add((entry["kind"], bool(hg)))
+    assert kinds == {("simple", True), ("collective", True), ("collective", False)}
+
+
+def test_in_very_large_data_bounded_winners_are_still_found(monkeypatch):
+    monkeypatch.setattr(bounded, "MOST_CANDIDATES", 1)
+    result = harmonist.check(table([[[0, 0], [1, 1], [2, 2]]], values=[[1, 1, 0]]))
+    assert [(b["output"], b["ot"]) for b in result.bounded] == [
+        ("o1", ["o0"])
+    ] and "large" in result.warnings[0]
+
+
+def test_forty_constraints_work_when_the_typology_is_small():
+    result = typology(table([np.eye(40, dtype=int).tolist()]))
+    assert result.counts == {"ot": 40, "hg": 40}
+    assert {x["share"] for x in result.ot["languages"]} == {1 / 40}
+
+
+def test_the_cap_has_a_clear_message():
+    partial = typology("example:gang", max_languages=4)
+    assert partial.counts == {"ot": 4, "hg": None} and "--max-languages" in partial.warnings[0]
+    with pytest.raises(HarmonistError, match="more than 3 languages"):
+        typology("example:gang", max_languages=3)
+
+
+@pytest.mark.parametrize(
+    ("file", "counts"),
+    [
+        ("otsoft/ilokano.txt", {"ot": 12, "hg": 12}),
+        ("otsoft/tiny.txt", {"ot": 4, "hg": 4}),
+        ("otsoft/chukchi.txt", {"ot": 84, "hg": 146}),
+        ("typology/japanese.txt", {"ot": 274, "hg": 1221}),
+        ("typology/kinyambo.txt", {"ot": 8, "hg": 11}),
+        ("typology/kinyambo-otworkplace.xlsx", {"ot": 8, "hg": 11}),
+        ("praat/wolof.OTGrammar", {"ot": 341}),
+        ("praat/stress.OTGrammar", {"ot": 4013}),
+    ],
+)
+def test_corpus_sizes(corpus, file, counts):
+    assert typology(corpus / file, model="both" if "hg" in counts else "ot").counts == counts
+
+
+@pytest.mark.parametrize("name", ["ilokano", "tiny"])
+def test_t_orders_agree_with_otsoft(corpus, name):
+    lines = (corpus / f"otsoft/reports/{name}-ft-defaults.txt").read_text("latin-1").splitlines()
+    theirs = {
+        tuple(word[1:-1] for word in x.split())
+        for x in lines
+        if x.count("[") == 2 and x.startswith("/")
+    }
+    found = [
+        (i["if"], then)
+        for i in typology(corpus / f"otsoft/{name}.txt").ot["t_order"]
+        for then in i["then"]
+    ]
+    assert {(a["input"], *a["outputs"], b["input"], *b["outputs"]) for a, b in found} == theirs
+
+
+def test_two_kinyambo_languages_have_tied_winners(corpus):
+    languages = typology(corpus / "typology/kinyambo.txt").ot["languages"]
+    assert sum(any(len(forms) > 1 for forms in x["outputs"]) for x in languages) == 2
