@@ -25,8 +25,9 @@ def set_up() -> None:
     venv.create(HOME, with_pip=True)
     python = PROGRAMS / "python"
     subprocess.run([python, "-m", "pip", "install", "-q", "uv"], check=True)
-    install = [python, "-m", "uv", "pip", "install", "-q", "--python", python]
+    install = [python, "-m", "uv", "pip", "install", "-q", "--compile-bytecode", "--python", python]
     subprocess.run([*install, "-r", lock, "-e", ROOT], check=True)
+    subprocess.run([python, "-m", "compileall", "-q", ROOT / "src"], check=True)
     stamp.write_text(wanted)
 
 

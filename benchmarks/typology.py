@@ -1,0 +1,66 @@
+"""Typology beside two straightforward searches written with NumPy and SciPy."""
+
+from common import compared, corpus, timed
+
+# isort: split
+import numpy as np
+from scipy.optimize import linprog
+
+import harmonist
+
+
+def distinct_profiles(data):
+    return [np.unique(data.violations[data.span(t)], axis=0) for t in range(len(data.inputs))]
+
+
+def prefix_search(tableaux):
+    """The final sets of survivors. Prefixes that leave the same survivors are merged."""
+    violations, sizes = np.vstack(tableaux).astype(np.int8), [len(t) for t in tableaux]
+    starts = np.cumsum([0, *sizes[:-1]])
+    frontier, seen, finals = [np.ones(len(violations), dtype=bool)], set(), []
+    while frontier:
+        alive = frontier.pop()
+        if alive.sum() == len(tableaux):
+            finals.append(alive)
+            continue
+        standing = np.flatnonzero(alive)
+        firsts = np.searchsorted(standing, starts)
+        least = np.minimum.reduceat(violations[standing], firsts)
+        best = violations[standing] == np.repeat(
+            least, np.diff(firsts, append=len(standing)), axis=0
+        )
+        for column in best.T[~best.all(axis=0)]:
+            if (key := standing[column].tobytes()) not in seen:
+                seen.add(key)
+                frontier.append(np.zeros_like(alive))
+                frontier[-1][standing[column]] = True
+    return finals
+
+
+def ot_baseline(data):
+    contenders = [t[np.any(prefix_search([t]), axis=0)] for t in distinct_profiles(data)]
+    return len(prefix_search(contenders))
+
+
+def hg_baseline(data):
+    languages = [np.empty((0, len(data.names)))]
+    for profiles in distinct_profiles(data):
+        options = [np.delete(profiles, k, axis=0) - profiles[k] for k in range(len(profiles))]
+        tried = (np.vstack([rows, added]) for rows in languages for added in options)
+        ones = np.ones(len(data.names))
+        languages = [
+            r for r in tried if linprog(ones, -r, -np.ones(len(r)), bounds=(1, None)).success
+        ]
+    return len(languages)
+
+
+for file, model, baseline, repeats in (
+    ("praat/stress.OTGrammar", "ot", ot_baseline, 3),
+    ("typology/japanese.txt", "hg", hg_baseline, 1),
+):
+    data = harmonist.read(corpus(file))
+    ours, result = timed(lambda d=data, m=model: harmonist.typology(d, model=m))
+    theirs, count = timed(lambda d=data, b=baseline: b(d), repeats)
+    assert result.counts[model] == count
+    compared(f"{count} {model.upper()} languages of {file}", ours, "baseline", theirs)
+    print(f"every language's details: {timed(result.to_dict, 1)[0]:.1f} s")
