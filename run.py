@@ -22,7 +22,8 @@ def set_up() -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print("Setting up .venv ...", file=sys.stderr)
-    venv.create(HOME, with_pip=True)
+    if not (HOME / "pyvenv.cfg").exists():
+        venv.create(HOME, symlinks=os.name != "nt", with_pip=True)
     python = PROGRAMS / "python"
     subprocess.run([python, "-m", "pip", "install", "-q", "uv"], check=True)
     install = [python, "-m", "uv", "pip", "install", "-q", "--compile-bytecode", "--python", python]
