@@ -62,7 +62,7 @@ def _table(table: Table) -> str:
             for mark, column in zip(row, table.columns, strict=True)
         )
         + "</tr>"
-        for at, row in enumerate(table.marks())
+        for at, row in enumerate(table.typeset())
     ]
     caption = f'<p class="caption">{_text(table.caption)}</p>' if table.caption else ""
     return (

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from harmonist.display import paper, tikz
 from harmonist.display.report import Block, Heading, Mark, Report, Table, Text
 from harmonist.display.tex import escape
@@ -55,19 +53,20 @@ def _table(fitted: paper.Fitted) -> str:
         for c, w, wrap in zip(table.columns, fitted.widths, fitted.wrapped, strict=True)
     )
     head = " & ".join(
-        rf"\rotatebox{{90}}{{{escape(column.name)}\,}}" if turned else f"{{{escape(column.name)}}}"
+        rf"\rotatebox{{90}}{{{escape(column.name)}\;\,}}"
+        if turned
+        else f"{{{escape(column.name)}}}"
         for column, turned in zip(table.columns, fitted.turned, strict=True)
     )
     long = len(table.rows) > _LONG
     lines = [r"\hline", head + r" \\ \hline" + r"\hline" * table.grid + r" \endhead" * long]
-    for at, row in enumerate(table.marks()):
+    for at, row in enumerate(table.typeset()):
         ruled = table.grid or at + 1 in table.breaks or at + 1 == len(table.rows)
-        cells = (_cell(mark, c.align != "left") for mark, c in zip(row, table.columns, strict=True))
-        lines.append(" & ".join(cells) + r" \\" + r" \hline" * ruled)
+        lines.append(" & ".join(map(_cell, row)) + r" \\" + r" \hline" * ruled)
     kind, place = ("longtable", "[l]") if long else ("tabular", "")
     source = "\n".join(
         [
-            r"{\renewcommand{\arraystretch}{1.2}%",
+            r"{\renewcommand{\arraystretch}{1.2}\setlength{\dashlinedash}{2pt}\setlength{\dashlinegap}{2pt}%",
             rf"\begin{{{kind}}}{place}{{{edge}{columns}{edge}}}",
             *lines,
             rf"\end{{{kind}}}}}",
@@ -78,8 +77,8 @@ def _table(fitted: paper.Fitted) -> str:
     return _kept_together(escape(table.caption), _shrunk(source))
 
 
-def _cell(mark: Mark, numeric: bool) -> str:
-    text = escape(re.sub(r"^-(?=\d)", "−", mark.text) if numeric else mark.text)
+def _cell(mark: Mark) -> str:
+    text = escape(mark.text)
     text = "{}" + text if text.startswith("*") else text  # or the \\ before it would take the star
     return r"\cellcolor{black!15}" * mark.shaded + (rf"\textbf{{{text}}}" if mark.strong else text)
 

@@ -10,6 +10,7 @@ from math import isfinite
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 HAND = "☞"
+_HYPHEN = re.compile(r"(?<![\w-])-(?=\d)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff\ud800-\udfff]")
 
 
@@ -50,6 +51,16 @@ class Table(NamedTuple):
         return [
             [as_mark(cell, column.digits) for cell, column in zip(row, self.columns, strict=True)]
             for row in self.rows
+        ]
+
+    def typeset(self) -> list[list[Mark]]:
+        """`marks` for print, where a number has a true minus sign."""
+        return [
+            [
+                mark if column.align == "left" else mark._replace(text=_HYPHEN.sub("−", mark.text))
+                for mark, column in zip(row, self.columns, strict=True)
+            ]
+            for row in self.marks()
         ]
 
     def bands(self, widths: Sequence[float], room: float) -> list[Table]:

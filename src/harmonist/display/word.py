@@ -17,7 +17,7 @@ from harmonist.display.graphs import PNG_DPI
 from harmonist.display.report import Graph, Heading, Mark, Report, Table, Text, one_line
 
 _FONT = "Times New Roman"
-_CHARACTER = Pt(5)
+_CHARACTER, _TEXT_WIDTH = Pt(5.4), Cm(16.5)
 _LINES = {"": "nil", "solid": "single", "dashed": "dashed"}
 
 
@@ -57,7 +57,7 @@ def _blank_document(title: str) -> Any:
 
 
 def _scale(shape: Any, factor: float) -> None:
-    factor = min(factor, Cm(16) / shape.width, Cm(21) / shape.height)
+    factor = min(factor, _TEXT_WIDTH / shape.width, Cm(21) / shape.height)
     shape.width, shape.height = int(shape.width * factor), int(shape.height * factor)
 
 
@@ -65,10 +65,10 @@ def _add_table(document: Any, fitted: paper.Fitted) -> None:
     table = fitted.table
     if table.caption:
         document.add_paragraph(one_line(table.caption)).paragraph_format.keep_with_next = True
-    rows = [[Mark(one_line(column.name)) for column in table.columns], *table.marks()]
+    rows = [[Mark(one_line(column.name)) for column in table.columns], *table.typeset()]
     target = document.add_table(len(rows), len(table.columns))
-    target.autofit = False
-    widths = [int(_CHARACTER * (width + 0.7)) for width in fitted.widths]
+    unit = min(_CHARACTER, _TEXT_WIDTH / sum(width + 1 for width in fitted.widths))
+    widths = [int(unit * (width + 1)) for width in fitted.widths]
     for column, width in zip(target.columns, widths, strict=True):
         column.width = width
     for at, (line, row) in enumerate(zip(target.rows, rows, strict=True)):
@@ -78,7 +78,7 @@ def _add_table(document: Any, fitted: paper.Fitted) -> None:
             _decorate(cell, _borders(table, at, k), mark.shaded, not at and fitted.turned[k])
     header = target.rows[0]
     if turned := [c.name for c, turn in zip(table.columns, fitted.turned, strict=True) if turn]:
-        header.height = _CHARACTER * (max(map(len, turned)) + 3)
+        header.height = _CHARACTER * (max(map(len, turned)) + 2)
     _child(header._tr.get_or_add_trPr(), "tblHeader")
     document.add_paragraph().paragraph_format.space_after = Pt(0)
 

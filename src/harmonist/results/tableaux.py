@@ -13,6 +13,7 @@ from harmonist.data.notation import parse_names
 from harmonist.data.tableaux import Tableaux
 from harmonist.display.report import HAND, Block, Cell, Column, Mark, Table, Text, number
 from harmonist.errors import error, listed
+from harmonist.grammars.noisy import NoisyGrammar
 from harmonist.grammars.prediction import Prediction, aligned
 from harmonist.grammars.ranking import Ranking
 from harmonist.grammars.store import Grammar
@@ -97,7 +98,8 @@ class Drawing:
         )
         rows: list[Sequence[Cell]] = []
         if self.grammar and not isinstance(self.grammar, Ranking):
-            rows.append(["", "", *(self.values[k] for k in order), *[""] * len(trailing)])
+            label = "value" if isinstance(self.grammar, NoisyGrammar) else "weight"
+            rows.append(["", label, *(self.values[k] for k in order), *[""] * len(trailing)])
         for at, c in enumerate(range(span.start, span.stop)):
             hand = f"{HAND} " if self.prediction and self.prediction.optimal[c] else ""
             letter = chr(ord("a") + at) if len(marks) <= 26 else at + 1
