@@ -199,3 +199,39 @@ def test_the_implicit_objects_experiment_from_its_wide_file(corpus):
         ratings=corpus / "ratings/implicit-objects-wide.csv",
     )
     assert numbers(result) == pytest.approx([0.541111, 0.221111, 0.413021], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("ratings", "warning"),
+    [
+        ("condition,p1,p2,mean,sd\n1,7,5,6,1.4\n2,3,4,3.5,0.7\n", "as ratings: mean and sd"),
+        ("condition,Ann,Bo,Total\n1,7,5,12\n2,3,4,7\n", "Each of Ann and Bo was taken"),
+        ("condition,mean,sd,n\n1,6,1.4,20\n2,3.5,0.7,20\n", "as ratings: sd and n"),
+        (WIDE + "Mean;5;4,5;6\n", "as totals or means: row 4"),
+        (LONG.replace("participant", "particpant"), "No participant column"),
+        (LONG.replace("p2,2", "P2,2"), "letter case keeps apart p2 and P2"),
+        (LONG[:-4], "Row 7, the last, has fewer cells"),
+    ],
+)
+def test_what_is_no_rating_stays_out_and_doubts_are_reported(ratings, warning):
+    result = fit(DESIGN, ratings=ratings)
+    assert result.weights == pytest.approx({"A": 2.5})
+    assert warning in " ".join(result.warnings)
+
+
+def test_a_row_of_totals_does_not_enter_the_scaling():
+    ratings = "condition,p1,p2\n1,7,5\n2,3,4\nTotal,10,9\n"
+    assert fit(DESIGN, ratings=ratings, scale="z").weights["A"] == pytest.approx(2**0.5)
+
+
+def test_a_blank_participant_is_refused():
+    with pytest.raises(HarmonistError, match="row 5, column 1: This rating has no participant"):
+        fit(DESIGN, ratings=LONG.replace("p2,2", ",2"))
+
+
+def test_joined_exports_with_other_accents_and_spaces():
+    header = "participant,condition,rating\n"
+    ratings = f"{header}Zoé,a b,7\nZoe\u0301,c,3\n{header}Al,a\xa0b,5\nAl,c,4\n"
+    result = fit("input,candidate,condition,A\ns,x,a b,0\n,y,c,1\n", ratings=ratings)
+    assert (result.weights, result.ratings["participants"]) == ({"A": 2.5}, 2)
+    assert len(harmonist.draft(ratings, factors="condition").tidy("pandas")) == 2

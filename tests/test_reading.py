@@ -14,6 +14,7 @@ import harmonist
 from harmonist import HarmonistError, read
 from harmonist.data import limits
 from harmonist.formats import praat as praat_format
+from harmonist.formats.settings import read_apriori
 from harmonist.formats.source import Upload
 
 ROWS = [
@@ -398,3 +399,65 @@ def test_fuzzed_bytes_are_refused_with_our_own_error(start, rest):
 def test_corpus_sizes(corpus, file, size):
     data = read(corpus / file)
     assert (len(data.inputs), len(data.outputs), len(data.names)) == size
+
+
+BODY = "a,x,1,0,1\na,y,0,1,0\nb,z,1,0,2\nb,w,0,1,0\n"
+HEADER = "input,candidate,winner,A,B\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (HEADER.replace("winner", "winer") + BODY, "If you meant “winner”"),
+        (HEADER.replace("winner", "Rating") + BODY, "“Rating” was read as a constraint"),
+        (HEADER + BODY + ",Total,,2,3\n", "Row 6, “Total”, was read as a candidate"),
+        (HEADER + BODY[:-5], "Row 5, the last, has fewer cells"),
+        ("A,B,C\nW!,L,e\nL!,W,e\n", "Read as labels, not constraints: A"),
+    ],
+)
+def test_doubtful_readings_are_reported(text, warning):
+    (found,) = read(text).warnings
+    assert warning in found
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("," + HEADER + BODY, "row 2, column 1: “a” is under no header"),
+        (HEADER + "a,x,1,x,1\na,y,0,xx,0\n", "“xx” is no count of violations of A"),
+        (HEADER + "a,x,1,NA,1\na,y,0,-,0\n", "“NA” is no count of violations of A"),
+        ("A,B,C\n-,W,L\n-,L,W\nW,e,L\n", "row 2, column 1: “-” is not W, L or e"),
+    ],
+)
+def test_slips_are_not_taken_for_labels(text, message):
+    with pytest.raises(HarmonistError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize("header", ["", "X", "Unnamed: 0", "...1"])
+def test_row_numbers_are_no_constraint(header):
+    data = read(f"{header},input,candidate,A\n1,a,x,0\n2,a,y,1\n")
+    assert (data.names, data.violations.tolist()) == (("A",), [[0], [1]])
+
+
+def test_decomposed_accents_continue_a_tableau():
+    data = read("input,candidate,context,A\né,x,à,0\ne\u0301,y,a\u0300,1\n")
+    assert (data.inputs, data.contexts) == (("é",), ("à",))
+    pairs = [praat_format.Pair("e\u0301", "y", 3)]
+    assert praat_format.with_distribution(data, pairs, "pairs").counts.tolist() == [0, 3]
+
+
+def test_a_comparative_tableau_with_labels_last_or_a_note_below():
+    for text in (
+        "A,B,input,winner,loser\nW,L,i,x,y\n",
+        "input,winner,loser,A,B\ni,x,y,W,L\nNote\n",
+    ):
+        data = read(text)
+        assert (data.names, data.inputs, data.outputs) == (("A", "B"), ("i",), ("x", "y"))
+
+
+def test_a_priori_tables_as_r_and_pandas_write_them():
+    constraints = read(HEADER + BODY).constraints
+    assert read_apriori(",A,B\nA,NA,1.0\nB,0.0,-\n", constraints) == [(0, 1)]
+    with pytest.raises(HarmonistError, match="Leave the corner blank"):
+        read_apriori("A,B\nA,1,\nB,,\n", constraints)

@@ -9,7 +9,7 @@ import numpy as np
 from harmonist.api.ratings import survey_of
 from harmonist.display.report import Cell, Column, Table
 from harmonist.errors import error
-from harmonist.formats.ratings import Where, passing
+from harmonist.formats.filters import Where, passing
 from harmonist.results.base import Result
 from harmonist.results.tabular import DraftResult
 
@@ -49,6 +49,7 @@ def draft(
     )
     rows = np.flatnonzero(passing(survey, where)).tolist()
     found = dict.fromkeys(tuple(survey.columns[k][row] for k in keys) for row in rows)
+    found.pop(("",) * len(keys), None)  # a row of totals, or a note under the table
     others, names = [k for k in keys if k not in own.values()], _names(constraints)
     body: list[list[Cell]] = []
     for cells in sorted(found):

@@ -11,7 +11,8 @@ from harmonist.api.read import Reading, is_example, load
 from harmonist.data.ratings import Ratings
 from harmonist.data.tableaux import Tableaux
 from harmonist.errors import choice, error, listed, unused
-from harmonist.formats.ratings import Columns, Matcher, Where
+from harmonist.formats.filters import Where
+from harmonist.formats.ratings import Columns, Matcher
 from harmonist.formats.survey import Survey
 from harmonist.regression.folds import judgment_units
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,12 +13,13 @@ from harmonist.data.limits import check_size
 from harmonist.data.tableaux import Tableaux
 from harmonist.display.report import Cell
 from harmonist.display.sheets import unguarded
-from harmonist.errors import Faults
+from harmonist.errors import Faults, listed
 from harmonist.formats.grid import Grid
 from harmonist.formats.layout import cell_at, role_of
-from harmonist.formats.numbers import Numbers
+from harmonist.formats.numbers import MISSING, Numbers
 
 _SIGNS = {"w": 1, "l": -1, "e": 0, "": 0}
+_MISTYPED = re.compile(r"[WL]+\W*")
 LETTERS = {1: "W", -1: "L", 0: "e"}
 
 
@@ -27,9 +30,11 @@ def first_mark_column(grid: Grid) -> int | None:
     for k, name in enumerate(header):
         column = [cell_at(cells, k).casefold() for cells in body]
         is_label = not name or role_of(name) or name.casefold() == "loser"
-        if not is_label and 2 * sum(cell in _SIGNS for cell in column) >= len(column):
+        signs = sum(cell in _SIGNS or cell in MISSING for cell in column)
+        if not is_label and 2 * signs >= len(column):
             named = [j for j in range(k, len(header)) if header[j] and not role_of(header[j])]
             cells = [cell for row in body for j in named if (cell := cell_at(row, j).casefold())]
+            cells = [cell for cell in cells if cell not in MISSING]
             marks = sum(cell in _SIGNS for cell in cells)
             return (
                 k
@@ -44,8 +49,12 @@ def read(grid: Grid, first: int) -> Tableaux:
     clean = unguarded if grid.delimiter else str
     top, header = grid.head[at]
     notes = [k for k, name in enumerate(header) if k > first and role_of(name) == "label"]
+    lacking = {"input", "winner", "loser"} - {name.casefold() for name in header[:first]}
+    sides = [k for k, name in enumerate(header) if k < first or name.casefold() in lacking]
     names = {
-        k: clean(name) for k, name in enumerate(header) if k >= first and name and k not in notes
+        k: clean(name)
+        for k, name in enumerate(header)
+        if k >= first and name and k not in notes + sides
     }
     check_size(0, len(names), grid.source)
     faults = Faults(grid.source)
@@ -54,19 +63,31 @@ def read(grid: Grid, first: int) -> Tableaux:
             faults.add(f"Two constraints are named “{name}”.", "Rename one.", top, k + 1)
     signs: list[list[int]] = []
     labels: list[tuple[str, str, str]] = []
+    doubtful = [
+        header[k]
+        for k in range(first)
+        if header[k] and not role_of(header[k]) and header[k].casefold() != "loser"
+        if any(_MISTYPED.fullmatch(cell_at(cells, k)) for _, cells in grid.head[at + 1 :])
+    ]
+    warnings = [f"Read as labels, not constraints: {listed(doubtful)}."] * bool(doubtful)
     for number, cells in grid.rows_from(at + 1):
         cells = [cell.strip() for cell in cells]
+        if first > 1 and not any(cells[1:]) and "~" not in cells[0]:
+            warnings.append(f"Row {number} was left out: it compares no candidates.")
+            continue
         for k, cell in enumerate(cells):
             if k in names and cell.casefold() not in _SIGNS:
                 faults.add(f"“{cell[:40]}” is not W, L or e.", "Write one of them.", number, k + 1)
             elif cell and k >= first and not cell_at(header, k):
                 faults.add(f"“{cell[:40]}” is under no header.", "Name the column.", number, k + 1)
         signs.append([_SIGNS.get(cell_at(cells, k).casefold(), 0) for k in names])
-        given = [clean(cell_at(cells, k)) for k in range(first)]
-        labels.append(_labels(header[:first], given, len(signs), labels[-1][0] if labels else ""))
+        given = [clean(cell_at(cells, k)) for k in sides]
+        above = labels[-1][0] if labels else ""
+        labels.append(_labels([header[k] for k in sides], given, len(signs), above))
         check_size(2 * len(signs), len(names), grid.source)
     faults.check()
-    return from_signs(list(names.values()), signs, labels, grid.source)
+    data = from_signs(list(names.values()), signs, labels, grid.source)
+    return replace(data, warnings=tuple(warnings[:20]))
 
 
 def _labels(header: list[str], cells: list[str], row: int, above: str) -> tuple[str, str, str]:

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from harmonist.data.constraints import Constraint
 from harmonist.display.sheets import unguarded
 from harmonist.errors import Faults, listed
 from harmonist.formats.grid import Grid, Row
-from harmonist.formats.numbers import NUMBER, Numbers
+from harmonist.formats.numbers import MISSING, NUMBER, Numbers
 
 _WORDS = {
     "input": "input inputs ur",
@@ -24,10 +25,14 @@ _WORDS = {
     "judgment": "judgment judgments judgement judgements",
     "context": "context",
     "hidden": "hidden",
-    "label": "condition item gloss note notes comment comments cand#",
+    "label": "condition item gloss note notes comment comments remark remarks cand#",
 }
 ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 COMMENT = "/**"
+_OBSERVED = ("winner", "frequency", "judgment")
+_RESULTS = re.compile(r"total|sum|harmony|(mean[ _.]?)?(rating|score|acceptability)s?|mean|tokens")
+_ROW_NUMBERS = re.compile(r"|X|Unnamed: 0|\.\.\.1")  # as R and pandas write them and read them back
+_MARKS = re.compile(r"[x×✓✔✗!]+|[*∗]+\W*\w?", re.IGNORECASE)
 
 
 class Layout(NamedTuple):
@@ -84,13 +89,41 @@ def _named(grid: Grid, at: int, keys: Collection[str], faults: Faults) -> Layout
     following = grid.head[at + 1][1] if at + 1 < len(grid.head) else []
     short = following if _abbreviates(following, roles["candidate"]) else []
     constraints = _constraints(names, short, number, faults)
-    if not header[0] and min(roles.values()) > 0 and cell_at(following, 0):
-        labels[0] = ""  # the row numbers that R and pandas write
+    start = at + 1 + bool(short)
+    if min(roles.values()) > 0 and 0 not in labels and _names_rows(header[0], grid.head[start:]):
+        labels[0] = ""
+        constraints.pop(0, None)
     if "frequency" not in roles and not cell_at(header, after := roles["candidate"] + 1):
         roles["frequency"] = after
-    return _with_text_columns(
-        grid, Layout(roles, constraints, labels, at + 1 + bool(short), True, guarded=guarded)
+    layout = _with_text_columns(
+        grid, Layout(roles, constraints, labels, start, True, guarded=guarded)
     )
+    return layout._replace(notes=(*layout.notes, *_doubtful_names(layout)))
+
+
+def _names_rows(header: str, body: list[Row]) -> bool:
+    """Whether the first column has row names, and not inputs under a header that has slipped."""
+    cells = [row[0] for _, row in body]
+    distinct = all(cells) and len(set(cells)) == len(cells)
+    numbers = all(map(str.isdigit, filter(None, cells))) and any(cells)
+    return bool(_ROW_NUMBERS.fullmatch(header)) and (
+        distinct and numbers if header else distinct or numbers
+    )
+
+
+def _doubtful_names(layout: Layout) -> list[str]:
+    """Any unknown header is a constraint, so a misspelt `winner` would pass for one."""
+    notes = []
+    for name in (constraint.name for constraint in layout.constraints.values()):
+        close = get_close_matches(name.casefold(), _OBSERVED, 1, 0.8)
+        if close and close[0] not in layout.roles:
+            remedy = f"If you meant “{close[0]}”, correct the header."
+        elif _RESULTS.fullmatch(name.casefold()):
+            remedy = "If it is none, head it “judgment”, “frequency” or “note”."
+        else:
+            continue
+        notes.append(f"“{name}” was read as a constraint. {remedy}")
+    return notes
 
 
 def _is_key(name: str, header: list[str], keys: Collection[str]) -> bool:
@@ -102,18 +135,24 @@ def _is_key(name: str, header: list[str], keys: Collection[str]) -> bool:
 
 def _with_text_columns(grid: Grid, layout: Layout) -> Layout:
     """Under named headers, a column of nothing but words labels the candidates."""
-    form, accepts = layout.roles["candidate"], Numbers().accepts
+    form = layout.roles["candidate"]
     body = [cells for _, cells in grid.head[layout.start :] if cell_at(cells, form)]
     texts = {
         k: constraint.name
         for k, constraint in layout.constraints.items()
-        if len(body) > 1 and not any(accepts(cell_at(cells, k)) for cells in body)
+        if len(body) > 1 and _are_words([cell_at(cells, k) for cells in body])
     }
     return layout._replace(
         constraints={k: c for k, c in layout.constraints.items() if k not in texts},
         labels=layout.labels | texts,
         notes=(f"Read as labels, not constraints: {listed(texts.values())}.",) * bool(texts),
     )
+
+
+def _are_words(cells: list[str]) -> bool:
+    """Crosses, dashes and NA alone are violations that were mistyped, and are refused as such."""
+    marks = (cell.casefold() in MISSING or _MARKS.fullmatch(cell) for cell in cells)
+    return not any(map(Numbers().accepts, cells)) and not all(marks)
 
 
 def _positional(rows: list[tuple[int, Row]], faults: Faults) -> Layout | None:

@@ -21,6 +21,7 @@ from harmonist.data.constraints import Constraint
 from harmonist.data.limits import check_size
 from harmonist.data.tableaux import Presets, Tableaux
 from harmonist.errors import Faults, HarmonistError, error, listed
+from harmonist.formats.grid import composed
 from harmonist.formats.numbers import Numbers
 from harmonist.grammars.noisy import STRATEGIES
 
@@ -180,10 +181,12 @@ def with_distribution(data: Tableaux, pairs: list[Pair], source: str) -> Tableau
     places: dict[tuple[str, str], int] = {}
     for candidate, (t, output) in enumerate(zip(data.owner.tolist(), data.outputs, strict=True)):
         places.setdefault((data.inputs[t], output), candidate)
+    alike = {(composed(i), composed(o)): c for (i, o), c in reversed(places.items())}
     frequencies, faults, unused = np.zeros(len(data.outputs)), Faults(source), []
     for number, (label, output, weight) in enumerate(pairs, 1):
-        if (label, output) in places:
-            frequencies[places[label, output]] += weight
+        place = places.get((label, output), alike.get((composed(label), composed(output))))
+        if place is not None:
+            frequencies[place] += weight
         elif weight:
             problem = f"Pair {number}, “{label}” → “{output}”, is no candidate in {data.source}."
             faults.add(problem, "Spell it as the grammar does, or add it there.")

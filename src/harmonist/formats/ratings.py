@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,11 +12,10 @@ from harmonist.data.arrays import Array
 from harmonist.data.ratings import SCALES, Ratings, log_ratios, numbered, z_scores
 from harmonist.data.tableaux import Tableaux
 from harmonist.errors import choice, counted, error, listed, unused
+from harmonist.formats.filters import Where, column_of, conditions, key_of, passing
 from harmonist.formats.grid import cell_text
 from harmonist.formats.numbers import Numbers
 from harmonist.formats.survey import Survey, folded
-
-Where: TypeAlias = str | Sequence[str] | Mapping[str, object] | None
 
 
 class Columns(NamedTuple):
@@ -68,47 +66,6 @@ def with_keys(data: Tableaux, survey: Survey) -> Tableaux:
     )
 
 
-def _key(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell).removesuffix(".0")
-
-
-def _conditions(where: Where) -> dict[tuple[str, bool], set[str]]:
-    """(column, whether the values are wanted) to values."""
-    if isinstance(where, Mapping):
-        where = [f"{name}={cell_text(value)}" for name, value in where.items()]
-    found: dict[tuple[str, bool], set[str]] = {}
-    for condition in [where] if isinstance(where, str) else where or ():
-        name, equals, value = condition.partition("=")
-        if not equals:
-            raise error(f"“{condition}” is no filter.", "Write COLUMN=VALUE or COLUMN!=VALUE.")
-        found.setdefault((name.removesuffix("!").strip(), not name.endswith("!")), set()).add(
-            _key(value.strip())
-        )
-    return found
-
-
-def passing(
-    survey: Survey, where: Where, extra: Mapping[str, Sequence[str]] | None = None
-) -> Array:
-    """The rows that pass. Values of one column are alternatives; each column must hold."""
-    passes = np.ones(len(survey.rows), dtype=bool)
-    for (name, wanted), values in _conditions(where).items():
-        codes, levels = numbered(_column(survey, name, extra or {}))
-        if absent := values - set(map(_key, levels)):
-            problem = f"No row has {name} = {listed(sorted(absent), joiner='or')}."
-            raise error(
-                problem, f"Its values are {listed(filter(None, levels), 12)}.", survey.source
-            )
-        passes &= np.array([_key(level) in values for level in levels])[codes] == wanted
-    return passes
-
-
-def _column(survey: Survey, name: str, extra: Mapping[str, Sequence[str]]) -> Sequence[str]:
-    if survey.find(name) is None and folded(name) in extra:
-        return extra[folded(name)]
-    return survey.columns[survey.index(name)]
-
-
 class Matcher:
     def __init__(self, data: Tableaux, survey: Survey, asked: Columns) -> None:
         self.data, self.survey, self.asked = with_keys(data, survey), survey, asked
@@ -117,7 +74,7 @@ class Matcher:
         design = design_columns(self.data)
         self.keys = {name: k for name in design if (k := survey.find(name)) is not None}
         self.candidate = self._candidates(design)
-        named = [folded(name) for name, _ in _conditions(asked.where)]
+        named = [folded(name) for name, _ in conditions(asked.where)]
         named += [folded(name) for name in (asked.item, asked.group) if name]
         self.borrowed = {  # columns of the design that an option names, row by row of the survey
             name: [design[name][c] if c >= 0 else "" for c in self.candidate.tolist()]
@@ -132,12 +89,13 @@ class Matcher:
         if not self.keys:
             raise error(
                 f"It shares no column with {self.data.source}.",
-                "Give both a column such as “condition”, or draft a design with the draft command.",
+                "Give both a column such as “condition”, or draft a design with the draft command. "
+                "An export with a row for each participant has to be transposed first.",
                 self.survey.source,
             )
         index: dict[tuple[str, ...], int] = {}
         for c, cells in enumerate(zip(*(design[name] for name in self.keys), strict=True)):
-            if index.setdefault(tuple(map(_key, cells)), c) != c:
+            if index.setdefault(tuple(map(key_of, cells)), c) != c:
                 raise error(
                     f"Several candidates have {listed(self.keys)} = {', '.join(cells)}, so "
                     "their ratings cannot be told apart.",
@@ -147,7 +105,7 @@ class Matcher:
         codes, found = numbered(
             zip(*(self.survey.columns[k] for k in self.keys.values()), strict=True)
         )
-        return np.array([index.get(tuple(map(_key, cells)), -1) for cells in found])[codes]
+        return np.array([index.get(tuple(map(key_of, cells)), -1) for cells in found])[codes]
 
     def _layout(self) -> tuple[list[int], int | None]:
         """The columns with scores, and the one that names participants in a long file."""
@@ -179,6 +137,7 @@ class Matcher:
         passes = passing(survey, asked.where, self.borrowed)
         wanted = passes & (self.candidate >= 0)
         table = np.column_stack([survey.values(k, wanted) for k in columns])
+        table[survey.summaries(self.candidate < 0, self.keys.values())] = np.nan
         rows, column = np.nonzero(~np.isnan(table))
         if who is not None:
             codes, people = numbered(survey.columns[who])
@@ -195,6 +154,8 @@ class Matcher:
         used = wanted[rows] & ~np.isnan(scores)
         self._check_matches(passes, rows, bool(used.any()))
         item = asked.item or (survey.header[k] if (k := survey.usual("item")) is not None else None)
+        factors = [survey.find(name) for name in (item, asked.group) if name]
+        survey.check_names([k for k in (who, *factors) if k is not None], rows[used])
         items, groups = (self._factor(name, rows[used]) for name in (item, asked.group))
         participants = np.unique(participant[used], return_inverse=True)[1] if known else None
         ratings = Ratings(
@@ -205,6 +166,11 @@ class Matcher:
             groups[0],
             tuple(groups[1]),
         )
+        if not known and used.sum() > len(np.unique(ratings.candidate)):
+            self.warnings.append(
+                "No participant column was found, so all ratings count as independent. "
+                "If there is one, name it with --participant."
+            )
         data = replace(self.data, judgments=ratings.means(len(self.data.outputs)))
         unrated = np.setdiff1d(np.arange(len(data.outputs)), ratings.candidate).tolist()
         account = {
@@ -225,12 +191,12 @@ class Matcher:
             if asked.modulus is None
             else "natural logs of scores over the modulus",
         }
-        return Matched(data, ratings, account, self.warnings)
+        return Matched(data, ratings, account, [*survey.notes, *self.warnings])
 
     def _factor(self, name: str | None, rows: Array) -> tuple[Array | None, list[str]]:
         if name is None:
             return None, []
-        codes, levels = numbered(_column(self.survey, name, self.borrowed))
+        codes, levels = numbered(column_of(self.survey, name, self.borrowed))
         present, codes = np.unique(codes[rows], return_inverse=True)
         return codes, [levels[k] for k in present]
 

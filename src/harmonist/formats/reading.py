@@ -10,7 +10,7 @@ from pathlib import Path
 from harmonist.data.tableaux import Tableaux
 from harmonist.errors import Faults, error, listed, unused
 from harmonist.formats import comparative
-from harmonist.formats.grid import Grid, frame_grid, grids, text_grid
+from harmonist.formats.grid import Grid, composed, frame_grid, grids, text_grid
 from harmonist.formats.layout import find_layout
 from harmonist.formats.source import Upload, fetch
 from harmonist.formats.table import TableReader
@@ -95,7 +95,7 @@ def _beside(upload: Upload, suffix: str) -> Upload | None:
 
 
 def repeated_inputs(data: Tableaux) -> list[str]:
-    titles = Counter(map(data.title, range(len(data.inputs))))
+    titles = Counter(composed(data.title(t)) for t in range(len(data.inputs)))
     return [] if data.comparative else [title for title, times in titles.items() if times > 1]
 
 

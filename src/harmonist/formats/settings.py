@@ -9,7 +9,7 @@ from harmonist.data.constraints import Constraint, Names
 from harmonist.errors import Faults, choice, error, listed
 from harmonist.formats.grid import grids
 from harmonist.formats.layout import cell_at
-from harmonist.formats.numbers import Numbers
+from harmonist.formats.numbers import MISSING, Numbers
 
 PRIOR_FORMATS = ("maxent.ot", "grammar-tool")
 
@@ -28,13 +28,18 @@ def read_apriori(source: object, constraints: Sequence[Constraint]) -> list[tupl
     top, header = grid.head[at := grid.header_index()]
     rows = list(grid.rows_from(at + 1))
     side = min((k for _, cells in rows for k, cell in enumerate(cells) if cell.strip()), default=0)
+    if names.find(corner := cell_at(header, side)) is not None:
+        remedy = "Leave the corner blank, so that each name is over its own column."
+        raise error(f"“{corner}” is over the rows' names.", remedy, grid.source, top)
+    numbers = Numbers()
     columns = {k: _index(names, c, faults, top, k) for k, c in enumerate(header) if c and k > side}
     pairs = []
     for number, cells in rows:
         higher = _index(names, cells[side], faults, number, side)
         for k, cell in enumerate(cells):
-            if k > side and (mark := cell.strip().casefold()) not in ("", "0", "no"):
-                if k in columns and mark in ("1", "x", "yes"):
+            mark = numbers[cell] if numbers.accepts(cell) else cell.strip().casefold()
+            if k > side and mark not in (0, "no", "false", *MISSING):
+                if k in columns and mark in (1, "x", "yes", "true"):
                     pairs.append((higher, columns[k]))
                 else:
                     remedy = "Write 1 under the constraint that this row's constraint dominates."

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from sys import intern
 
 import numpy as np
 
 from harmonist.data.arrays import Array
 from harmonist.errors import Faults, error, listed
-from harmonist.formats.grid import grids
+from harmonist.formats.grid import composed, cut_short, grids
 from harmonist.formats.numbers import MISSING, Numbers
 from harmonist.progress import tick
 
@@ -21,12 +20,19 @@ USUAL = {
     "participant": r"(participant|subject|subj|worker|speaker|respondent)([ _.]?id)?",
     "item": r"item([ _.]?id)?",
 }
+_MEAN = re.compile(r"(mean|average|avg)([ _.]?(rating|score))?s?")
+_SUMMARY = re.compile(rf"({_MEAN.pattern}|(grand )?total|sum|median|sd|std|stdev|se|sem|count):?")
 
 
 def folded(header: str) -> str:
     """Headers match in any letter case, and `output` is another word for `candidate`."""
-    name = unicodedata.normalize("NFC", header).strip().casefold()
+    name = composed(header).strip().casefold()
     return "candidate" if name == "output" else name
+
+
+def _spelled_alike(cells: list[str]) -> list[str]:
+    spellings = {cell: composed(cell) for cell in set(cells)}
+    return list(map(spellings.__getitem__, cells))
 
 
 class Survey:
@@ -45,7 +51,12 @@ class Survey:
         width = len(self.header)
         self.rows: list[int] = []
         cells: list[str] = []
+        short: list[int] = []
         for number, row in grid.rows_from(at + 1):
+            if row[:width] == self.header and width > 1:  # exports that were joined end to end
+                continue
+            if len(row) < width and len(short) < 2:
+                short.append(number)
             if any(map(str.strip, row[width:])):
                 remedy = "Name the column. A cell with a separator in it needs quotes."
                 self.faults.add("This row is longer than the header.", remedy, number, width + 1)
@@ -56,7 +67,8 @@ class Survey:
         self.faults.check()
         if not self.rows:
             raise error("There are no ratings under the header.", "Check the export.", self.source)
-        self.columns = [cells[k::width] for k in range(width)]
+        self.columns = [_spelled_alike(cells[k::width]) for k in range(width)]
+        self.notes = [cut_short(short[0])] if short == self.rows[-1:] != self.rows else []
 
     def find(self, name: str) -> int | None:
         found = [
@@ -86,16 +98,54 @@ class Survey:
             k for k, h in enumerate(self.header) if h and k not in taken and self._numeric(k)
         ]
         stems = {k: re.sub(r"\d+", "0", folded(self.header[k])) for k in numeric}
-        for stem, times in Counter(stems.values()).most_common(1):
-            if times > 1 and 2 * times > len(numeric):
-                return [k for k in numeric if stems[k] == stem]
-        if len(numeric) == 1 or (numeric and one_row_each):
-            return numeric
-        raise error(
-            "It is not clear which columns hold the ratings.",
-            "Name the column with --score, or the participants' columns with --wide FIRST:LAST.",
-            self.source,
+        raw = [k for k in numeric if stems[k] != "n" and not _SUMMARY.fullmatch(stems[k])]
+        stem, times = (Counter(stems[k] for k in raw).most_common(1) or [("", 0)])[0]
+        means = [k for k in numeric if _MEAN.fullmatch(stems[k])]
+        if times > 1:
+            found = [k for k in raw if stems[k] == stem] if 2 * times > len(raw) else []
+        elif len(means) == 1 and len(raw) < 2:
+            found = means
+        elif len(numeric) == 1:
+            found = numeric
+        else:
+            found = raw if one_row_each else []
+        remedy = (
+            "Name the column with --score, or the participants' columns with --wide FIRST:LAST."
         )
+        if not found:
+            raise error("It is not clear which columns hold the ratings.", remedy, self.source)
+        if times == 1 and len(found) > 1:
+            names = listed((self.header[k] for k in found), 30)
+            self.notes.append(f"Each of {names} was taken for a participant. Not so? {remedy}")
+        if others := [self.header[k] for k in numeric if k not in found and any(self.columns[k])]:
+            self.notes.append(f"Numeric columns that were not read as ratings: {listed(others)}.")
+        return found
+
+    def summaries(self, unmatched: Array, keys: Iterable[int]) -> list[int]:
+        """Rows of totals or means, which would otherwise enter each participant's scaling."""
+        found: set[int] = set()
+        for k in {0, *keys}:
+            column = self.columns[k]
+            words = {cell for cell in set(column) if _SUMMARY.fullmatch(cell.casefold())}
+            found.update(at for at in np.flatnonzero(unmatched).tolist() if column[at] in words)
+        if found:
+            rows = listed(f"row {self.rows[at]}" for at in sorted(found))
+            self.notes.append(f"Left out, as totals or means: {rows}.")
+        return sorted(found)
+
+    def check_names(self, columns: Iterable[int], used: Array) -> None:
+        """A blank, or a name in a second letter case, would count as one more participant."""
+        for k in columns:
+            column, header = self.columns[k], self.header[k]
+            names = dict.fromkeys(column)
+            for at in np.unique(used).tolist() if "" in names else ():
+                if not column[at]:
+                    remedy = "Fill it in on every row."
+                    self.faults.add(f"This rating has no {header}.", remedy, self.rows[at], k + 1)
+            times = Counter(map(str.casefold, names))
+            if twins := [name for name in names if times[name.casefold()] > 1]:
+                self.notes.append(f"Under {header}, letter case keeps apart {listed(twins)}.")
+        self.faults.check()
 
     def _numeric(self, k: int) -> bool:
         given = [cell for cell in self.columns[k][:500] if cell.casefold() not in MISSING]

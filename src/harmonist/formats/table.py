@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +18,7 @@ from harmonist.display.report import HAND
 from harmonist.display.sheets import unguarded
 from harmonist.errors import Faults
 from harmonist.formats import othelp
-from harmonist.formats.grid import Grid, Row
+from harmonist.formats.grid import Grid, Row, composed, cut_short
 from harmonist.formats.layout import COMMENT, Layout, role_of
 from harmonist.formats.numbers import MISSING, Numbers
 from harmonist.progress import tick
@@ -25,6 +26,7 @@ from harmonist.progress import tick
 _YES = {"x", "y", "yes", "true", "t", "w", "winner", "+", HAND, "☛", "👉", "✓", "✔", ">", "->", "→"}
 _NO = {"n", "no", "false", "f", "l", "loser", *MISSING}
 _VIOLATION = "Write a number (up to 10¹²), stars, or nothing for 0."
+_SUMMARY = re.compile(r"(?i:(grand )?totals?|weights):?|Sum|SUM")
 
 
 class TableReader:
@@ -79,8 +81,11 @@ class TableReader:
         width = max(known) + 1
         gaps = [k for k in range(width) if k not in known]
         heading: tuple[int, str] | None = None  # an input that has a row of its own
-        count, labelled = 0, True
+        count, labelled, number = 0, True, 0
+        short: list[int] = []
         for number, cells in rows:
+            if len(cells) < width and len(short) < 2 and len(cells) > form:
+                short.append(number)
             cells += [""] * (width - len(cells))
             label, output = self.clean(cells[source].strip()), cells[form].strip()
             if not output and label.casefold() == othelp.FOOTER:
@@ -96,17 +101,25 @@ class TableReader:
             if label and role_of(label) == "input" and role_of(output) == "candidate":
                 self._repeated_header(number, cells)
                 continue
+            if _SUMMARY.fullmatch(output) and len(self.notes) < 20:
+                note = (
+                    f"Row {number}, “{output}”, was read as a candidate. Delete it if it is none."
+                )
+                self.notes.append(note)
             if gaps or len(cells) > width:
                 self._strays(number, cells, [*gaps, *range(width, len(cells))])
             if heading and label and label != heading[1]:
                 self._skip(heading[0], f"“{heading[1]}” has no candidates")
-            if heading or (label and not (labelled and self.inputs[-1:] == [label])):
+            continues = labelled and self.inputs and composed(self.inputs[-1]) == composed(label)
+            if heading or (label and not continues):
                 self.inputs.append(label or (heading[1] if heading else ""))
                 self.starts.append(count)
             elif not self.inputs and not count:
                 self.faults.add("The first candidate has no input.", "Name it.", number, source + 1)
             heading, labelled, count = None, bool(label), count + 1
             yield number, cells
+        if short == [number] and count > 2:
+            self.notes.append(cut_short(number))
         if heading:
             self._skip(heading[0], f"“{heading[1]}” has no candidates")
 
@@ -159,7 +172,9 @@ class TableReader:
                 problem = (
                     f"“{cells[k].strip()[:40]}” is no count of violations of {constraint.name}."
                 )
-                self.faults.add(problem, _VIOLATION, row, k + 1)
+                prose = self.layout.named and len(cells[k].split()) > 1
+                remedy = _VIOLATION + " Head a column of remarks “note”." * prose
+                self.faults.add(problem, remedy, row, k + 1)
 
     def _tableaux(self) -> Tableaux:
         texts = {role: self.texts[k] for role, k in self.roles.items() if k in self.texts}
@@ -190,7 +205,9 @@ def _by_context(data: Tableaux, contexts: list[str]) -> Tableaux:
     """An input has one tableau for each context. A blank context continues the one above."""
     groups: dict[tuple[int, str], list[int]] = {}
     key = (-1, "")
+    spelled: dict[str, str] = {}
     for candidate, (tableau, context) in enumerate(zip(data.owner.tolist(), contexts, strict=True)):
+        context = spelled.setdefault(composed(context), context)
         key = key if not context and key[0] == tableau else (tableau, context)
         groups.setdefault(key, []).append(candidate)
     order: Array = np.concatenate(list(groups.values()))
