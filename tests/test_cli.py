@@ -98,6 +98,12 @@ def test_standard_input_save_and_reuse(cli, tmp_path):
     assert "| C1 | 3 |" in (tmp_path / "r.md").read_text()
 
 
+def test_asking_for_a_figure_does_not_hide_a_conflict(cli, tmp_path):
+    done = cli("rank", "example:gang", "-o", "hasse.svg", "--save", "g.json")
+    assert done.returncode == 1 and "minimal conflict" in done.stdout
+    assert done.stderr.count("not written") == 2 and not list(tmp_path.iterdir())
+
+
 def test_the_input_is_never_written_over(cli, tmp_path):
     assert cli("convert", "example:cv", "cv.csv").returncode == 0
     before = (tmp_path / "cv.csv").read_bytes()

@@ -1,4 +1,5 @@
-from harmonist.cli.shared import File, Options, reading, verb
+from harmonist.cli.options import File, Options, reading
+from harmonist.cli.running import verb
 
 
 @verb(reading)

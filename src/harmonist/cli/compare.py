@@ -2,14 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from harmonist.cli.shared import (
-    File,
-    Options,
-    Seed,
-    ratings,
-    reading,
-    verb,
-)
+from harmonist.cli.options import File, Options, Seed, ratings, reading
+from harmonist.cli.running import verb
 
 
 @verb(ratings, reading)

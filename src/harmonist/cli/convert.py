@@ -4,7 +4,8 @@ from typer import Argument, Option
 
 from harmonist.api.read import read
 from harmonist.api.write import FORMATS, write
-from harmonist.cli.shared import File, Options, protect, reading, warn, with_options
+from harmonist.cli.options import File, Options, reading
+from harmonist.cli.running import protect, warn, with_options
 from harmonist.results.base import sizes
 
 

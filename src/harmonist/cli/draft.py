@@ -2,13 +2,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from harmonist.cli.shared import (
-    Encoding,
-    Options,
-    Sheet,
-    Where,
-    verb,
-)
+from harmonist.cli.options import Encoding, Options, Sheet, Where
+from harmonist.cli.running import verb
 
 
 @verb()

@@ -2,14 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from harmonist.cli.shared import (
-    File,
-    Options,
-    Seed,
-    reading,
-    saving,
-    verb,
-)
+from harmonist.cli.options import File, Options, Seed, reading, saving
+from harmonist.cli.running import verb
 
 
 @verb(reading, saving)

@@ -2,15 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from harmonist.cli.shared import (
-    File,
-    Options,
-    Seed,
-    ratings,
-    reading,
-    saving,
-    verb,
-)
+from harmonist.cli.options import File, Options, Seed, ratings, reading, saving
+from harmonist.cli.running import verb
 
 
 @verb(ratings, reading, saving)

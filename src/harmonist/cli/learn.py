@@ -2,16 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from harmonist.cli.shared import (
-    Apriori,
-    Faithfulness,
-    File,
-    Options,
-    Seed,
-    reading,
-    saving,
-    verb,
-)
+from harmonist.cli.options import Apriori, Faithfulness, File, Options, Seed, reading, saving
+from harmonist.cli.running import verb
 from harmonist.learners.rules import RULES
 
 

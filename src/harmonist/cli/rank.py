@@ -2,15 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from harmonist.cli.shared import (
-    Apriori,
-    Faithfulness,
-    File,
-    Options,
-    reading,
-    saving,
-    verb,
-)
+from harmonist.cli.options import Apriori, Faithfulness, File, Options, reading, saving
+from harmonist.cli.running import verb
 
 
 @verb(reading, saving)

@@ -3,11 +3,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from harmonist.cli.learn import learner
-from harmonist.cli.shared import (
-    Options,
-    reading,
-    verb,
-)
+from harmonist.cli.options import Options, reading
+from harmonist.cli.running import verb
 
 
 @verb(learner, reading)

@@ -2,13 +2,8 @@ from typing import Annotated
 
 from typer import Option
 
-from harmonist.cli.shared import (
-    Apriori,
-    File,
-    Options,
-    reading,
-    verb,
-)
+from harmonist.cli.options import Apriori, File, Options, reading
+from harmonist.cli.running import verb
 
 
 @verb(reading)

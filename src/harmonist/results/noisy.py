@@ -27,7 +27,7 @@ from harmonist.learners.regime import History
 from harmonist.results.base import Result, View, sizes
 from harmonist.results.estimates import weights_table
 from harmonist.results.evaluate import fit_measures, fit_sentence, frequency_plot
-from harmonist.results.learn import path_plot
+from harmonist.results.paths import path_plot
 from harmonist.results.tableaux import Drawing, predictions
 
 _MODELS = {"stochastic-ot": "Stochastic OT", "noisy-hg": "Noisy HG", "maxent": "Online MaxEnt"}

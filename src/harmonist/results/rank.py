@@ -187,7 +187,8 @@ class RankResult(Result):
             yield self._hasse()
         total = number(factorial(len(data.names)))
         if analysis.rankings is not None:
-            yield Text(f"{number(analysis.rankings)} of the {total} total rankings fit.")
+            verb = "fits" if analysis.rankings == 1 else "fit"
+            yield Text(f"{number(analysis.rankings)} of the {total} total rankings {verb}.")
         elif analysis.conditions is not None:
             yield Text("The conditions are too entangled to count the rankings within the limit.")
         if spare := data.named(analysis.unnecessary):

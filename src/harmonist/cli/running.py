@@ -1,0 +1,124 @@
+"""Running a verb for a command: calling it, writing the files asked for, and printing."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from typer import Exit
+
+import harmonist
+from harmonist.api.write import medium_of, rendered
+from harmonist.cli.bars import progress_bars
+from harmonist.cli.options import Options, output
+from harmonist.display import terminal
+from harmonist.display.media import PICTURES
+from harmonist.display.report import one_line
+from harmonist.errors import error, unused
+from harmonist.results.base import Result, View, report_of
+
+
+class Wanted(NamedTuple):
+    """The options that say what to do with a result."""
+
+    json: bool
+    output: list[str] | None
+    fragment: bool
+    figure: str | None
+    show_input: list[str] | None
+    show_constraints: str | None
+    save: str | None
+
+
+def with_options(
+    command: Callable[..., None], *groups: Callable[..., Options]
+) -> Callable[..., None]:
+    """Give a command the parameters of the groups, and the name and help of the first."""
+    signatures = (inspect.signature(group, eval_str=True) for group in groups)
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for s in signatures for p in s.parameters.values()]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {p.name: p.annotation for p in parameters}
+    command.__name__, command.__doc__ = groups[0].__name__, groups[0].__doc__
+    return command
+
+
+def verb(
+    *groups: Callable[..., Options],
+) -> Callable[[Callable[..., Options]], Callable[..., None]]:
+    """Turn a declaration of options into the command that calls the verb of the same name."""
+
+    def decorate(declaration: Callable[..., Options]) -> Callable[..., None]:
+        def command(**options: Any) -> None:
+            wanted = Wanted(*(options.pop(name, None) for name in Wanted._fields))
+            _run(declaration.__name__, options, wanted)
+
+        return with_options(command, declaration, *groups, output)
+
+    return decorate
+
+
+def _run(name: str, options: Options, wanted: Wanted) -> None:
+    """Whatever can be refused is refused before the work starts."""
+    media = {path: medium_of(path) for path in wanted.output or ()}
+    pictures = any(medium in PICTURES for medium in media.values())
+    unused("without -o FILE.tex", fragment=wanted.fragment and "tex" not in media.values())
+    unused("without -o and a picture's name", figure=None if pictures else wanted.figure)
+    targets = [*media, wanted.save] if wanted.save else [*media]
+    protect(targets, options.values(), everything=name == "draft")
+    view = View(True, wanted.show_input or (), wanted.show_constraints)
+    width = shutil.get_terminal_size((120, 24)).columns if sys.stdout.isatty() else 160
+    with progress_bars():
+        result: Result = getattr(harmonist, name)(**options)
+        if wanted.json:
+            text = str(rendered(result, "json", view))
+        else:
+            text = terminal.render(report_of(result, view), width)
+        notes = _write(result, media, view, wanted)
+    sys.stdout.write(text)
+    sys.stdout.flush()
+    warn([*result.warnings, *notes])
+    raise Exit(0 if result.succeeded else 1)
+
+
+def _write(result: Result, media: dict[str, str], view: View, wanted: Wanted) -> list[str]:
+    """When the answer is no, there may be no grammar or figure, and that is no fault."""
+    notes = []
+    if wanted.save and result.grammar:
+        harmonist.write(result.grammar, wanted.save)
+    elif wanted.save:
+        notes.append(f"There is no grammar, so {wanted.save} was not written.")
+    for path, medium in media.items():
+        if medium in PICTURES and not (result.succeeded or report_of(result, view).figures):
+            notes.append(f"There is no figure, so {path} was not written.")
+            continue
+        harmonist.write(
+            result,
+            path,
+            fragment=wanted.fragment and medium == "tex",
+            figure=wanted.figure if medium in PICTURES else None,
+            show_input=view.inputs,
+            show_constraints=view.constraints,
+        )
+    return notes
+
+
+def protect(targets: list[str], options: Iterable[Any], *, everything: bool = False) -> None:
+    """Refuse to write over a file that is being read, or with `everything` over any file."""
+    given = [item for value in options for item in (value if isinstance(value, list) else [value])]
+    sources = [item for item in given if isinstance(item, str) and os.path.exists(item)]
+    for target in targets:
+        if not os.path.isdir(os.path.dirname(target) or "."):
+            raise error("There is no such folder.", "Make it, or choose another.", target)
+        if not os.path.exists(target):
+            continue
+        if everything or any(os.path.samefile(target, source) for source in sources):
+            raise error("Writing here would replace your own data.", "Choose another name.", target)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {one_line(warning)}", file=sys.stderr)
