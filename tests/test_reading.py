@@ -65,6 +65,7 @@ AS_SAVED = {
         joined(rows).replace(",2", ",*!*").replace("-1", "−1").encode()
     ),
     "fractions": lambda rows: joined(rows).replace("0.5", "1/2").encode(),
+    "bars": lambda rows: joined(rows, " | ").encode(),
     "markdown": lambda rows: (
         "|" + joined([rows[0], ["---"] * 5, *rows[1:]], " | ", " |\n|")[:-1]
     ).encode(),

@@ -65,9 +65,8 @@ def text_grid(source: str, text: str) -> Grid:
 def _split(
     rows: Iterable[str], delimiter: str, quoted: bool, strict: bool = False
 ) -> Iterator[list[str]]:
-    if delimiter == "|":  # as in Markdown, perhaps with outer bars and a line under the header
-        bare = (re.sub(r"^\s*\|(.*)\|\s*$", r"\1", row) for row in rows)
-        return ([] if re.fullmatch(r"[-+|:\s]*", row) else _cut(row) for row in bare)
+    if delimiter == "|":  # as in Markdown, where outer bars only add empty columns
+        return ([] if re.fullmatch(r"[-+|:\s]*", row) else _cut(row) for row in rows)
     if delimiter.startswith(" "):
         return (re.split(delimiter + "+", row.strip()) for row in rows)
     if not quoted:
