@@ -85,6 +85,13 @@ def test_a_stale_tab_makes_a_copy_and_loses_nothing(client):
     assert [len(post(client, "get", key=kept["id"])["rows"]) for kept in (first, second)] == [1, 4]
 
 
+def test_browsing_examples_does_not_crowd_out_earlier_work(client):
+    post(client, "open", files=[upload(TABLE, "mine")], pasted=True)
+    for _ in range(31):
+        post(client, "example", name="cv")
+    assert [entry["name"] for entry in post(client, "start")["recent"]] == ["mine"]
+
+
 def test_a_file_that_changed_elsewhere_is_not_overwritten_and_the_edits_are_kept(shelf, tmp_path):
     (file := tmp_path / "t.csv").write_text(TABLE)
     shelf.start_with(str(file))

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import secrets
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
@@ -73,20 +74,15 @@ class Shelf:
             return self.add(document | {"revision": revision + 1}, document["id"])
 
     def recent(self) -> list[dict[str, Any]]:
-        found = []
-        for path in sorted(self.home.glob("*.json"), key=os.path.getmtime, reverse=True)[
-            :_MOST_LISTED
-        ]:
-            try:
-                found.append(
-                    {
-                        "id": path.stem,
-                        "name": self.get(path.stem)["name"],
-                        "time": path.stat().st_mtime,
-                    }
-                )
-            except (HarmonistError, KeyError):
-                continue
+        """Tables that were only looked at are left out, so that they cannot crowd out real work."""
+        found: list[dict[str, Any]] = []
+        for path in sorted(self.home.glob("*.json"), key=os.path.getmtime, reverse=True):
+            with suppress(HarmonistError, KeyError):
+                if (document := self.get(path.stem))["edited"] or document.get("revision"):
+                    time = path.stat().st_mtime
+                    found.append({"id": path.stem, "name": document["name"], "time": time})
+            if len(found) == _MOST_LISTED:
+                break
         return found
 
     def keep_ratings(self, content: bytes) -> str:
