@@ -160,3 +160,39 @@ def test_compare_on_frequencies():
     assert "maxent" in result.best and scores["uniform"] == pytest.approx(1200 * np.log(0.5))
     by_fit = fit("example:deletion", holdout="inputs").cross_validation[0]["log_likelihood"]
     assert scores["maxent"] == pytest.approx(by_fit, abs=0.2)
+
+
+def test_a_small_group_has_only_its_own_degrees_of_freedom():
+    from scipy import stats
+
+    gaps = 10 + np.random.default_rng(0).normal(size=40)
+    ratings = "input,candidate,score,who,group\n" + "".join(
+        f"i0,o{c},{-c * gap},p{p},{'few' if p < 3 else 'many'}\n"
+        for p, gap in enumerate(gaps)
+        for c in (0, 1)
+    )
+    design = "input,candidate,A\ni0,o0,0\ni0,o1,1\n"
+    found = fit(design, ratings=ratings, score="score", participant="who", group="group").to_dict()
+    for group, sample in (("few", gaps[:3]), ("many", gaps[3:])):
+        expected = stats.ttest_1samp(sample, 0).confidence_interval()
+        assert found["groups"][group]["intervals"]["A"] == pytest.approx(list(expected))
+
+
+@pytest.mark.parametrize("signed", [False, True])
+def test_the_units_of_unidentified_constraints_do_not_change_the_fit(signed):
+    profiles = np.array([[0, 0, 1, 1], [2, 1, 1, 1], [1, 1, 0, 1]]) * [1e6, 1e-6, 1e-6, 1e6]
+    result = fit(table([profiles.tolist()], "judgment", [[4, 3, 5]]), signed=signed)
+    harmony = -profiles @ list(result.weights.values())
+    assert harmony - harmony[0] == pytest.approx([0, -1, 1], abs=1e-6)
+
+
+def test_a_group_of_one_participant_has_no_interval():
+    ratings = "input,candidate,score,who,group\n" + "".join(
+        f"i0,o{c},{-c * gap},p{p},{'many' if p else 'one'}\n"
+        for p, gap in enumerate([2, 1, 3])
+        for c in (0, 1)
+    )
+    design = "input,candidate,A\ni0,o0,0\ni0,o1,1\n"
+    result = fit(design, ratings=ratings, score="score", participant="who", group="group")
+    assert not any(result.to_dict()["groups"]["one"]["intervals"].get("A") or [])
+    assert "nan" not in str(result).split()

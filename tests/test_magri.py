@@ -364,3 +364,8 @@ def test_derived_rankings_are_exactly_those_that_respect_the_weights():
             o for o in permutations(range(4)) if [weights[k] for k in o] == sorted(weights)[::-1]
         ]
         assert sorted(magri.derived_rankings(weights)) == expected
+
+
+def test_the_multiplicative_rule_refuses_powers_that_it_could_never_work_out():
+    with pytest.raises(harmonist.HarmonistError, match="too much for the multiplicative rule"):
+        learn(from_rows([[1, -(10**12)]]), rule="multiplicative")

@@ -195,3 +195,22 @@ def test_agrees_with_the_maxent_grammar_tool(corpus):
         prior_format="grammar-tool",
     )
     assert loans.tableaux[2]["candidates"][0]["probability"] == pytest.approx(0.5, abs=1e-3)
+
+
+def test_violations_shared_by_a_whole_tableau_change_nothing():
+    data = counts([[[10**11], [10**11 + 1]]], [[9, 1]])
+    result = fit(data)
+    assert weights(result) == pytest.approx([np.log(9)], rel=1e-8)
+    assert result.grammar.predict(data).probability == pytest.approx([0.9, 0.1], rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("tableaux", "frequencies"),
+    [
+        ([[[1e6, 0], [0, 1e-6]]], [[1, 0]]),
+        ([[[0, 0], [0, 0]], [[0, 0], [0, 1]]], [[1, 0], [10**12, 0]]),
+    ],
+)
+def test_unbounded_weights_are_found_despite_odd_units_and_twins(tableaux, frequencies):
+    warnings = fit(counts(tableaux, frequencies)).warnings
+    assert any(w.startswith("Unbounded weights") and "C2" in w for w in warnings)

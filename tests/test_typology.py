@@ -154,3 +154,9 @@ def test_t_orders_agree_with_otsoft(corpus, name):
 def test_two_kinyambo_languages_have_tied_winners(corpus):
     languages = typology(corpus / "typology/kinyambo.txt").ot["languages"]
     assert sum(any(len(forms) > 1 for forms in x["outputs"]) for x in languages) == 2
+
+
+def test_repeated_and_bounded_candidates_by_the_thousand_change_no_language():
+    profiles = [[0, 3], [1, 1], [3, 0]] * 1000 + [[k, k] for k in range(2, 3000)]
+    found = typology(table([profiles])).to_dict()
+    assert (found["ot"]["count"], found["hg"]["count"]) == (2, 3)

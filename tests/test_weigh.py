@@ -92,3 +92,7 @@ def test_least_sum_equals_praats(praat, tmp_path):
         endfor
     """)
     assert sum(map(float, weights)) == harmonist.weigh("example:cv").sum
+
+
+def test_violations_that_are_all_tiny_get_exact_weights():
+    assert harmonist.weigh(from_rows([[1e-30]])).to_dict()["weights"] == {"C1": 10**30}

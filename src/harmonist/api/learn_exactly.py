@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from math import log10
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,8 @@ def learn_exactly(
     conflict = _conflict(pairs, ranked, signed=rule == "perceptron" or callable(rule))
     most = whole("max_updates", cap, 0) if cap is not None else 0 if conflict else MAX_UPDATES
     rows, origins = _rows(pairs, ranked, split=str(rule).startswith("cautious"))
+    if rule == "multiplicative":
+        _check_powers(rows, options["base"])
     count = len(rows) - len(pairs.apriori)
     update = rule if callable(rule) else partial(apply, RULES[rule], base=options.get("base", BASE))
     learner = Learner(
@@ -92,6 +95,16 @@ def learn_exactly(
         _bound=None if conflict or callable(rule) else bound(rule, pairs, start),
         _conflict=conflict,
     )
+
+
+def _check_powers(rows: list[Row], base: Exact) -> None:
+    """Differences are exponents, and the powers are worked out exactly."""
+    largest = max((abs(float(entry)) for row in rows for entry in row), default=0)
+    if largest > min(10_000, 100 / log10(base)):
+        raise error(
+            f"Violations differ by {largest:,.10g}, too much for the multiplicative rule.",
+            "Rescale them, or use another rule.",
+        )
 
 
 def _conflict(pairs: Pairs, ranked: bool, *, signed: bool) -> list[int]:

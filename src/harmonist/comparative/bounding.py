@@ -6,8 +6,10 @@ import numpy as np
 
 from harmonist.comparative.ercs import Ercs
 from harmonist.comparative.pairs import signs_of
-from harmonist.data.arrays import Array
+from harmonist.data.arrays import Array, distinct_rows
 from harmonist.progress import tick
+
+_MANY = 5_000
 
 
 def simple_bounders(profiles: Array) -> Array:
@@ -39,10 +41,20 @@ def conditions_to_win(profiles: Array, candidate: int) -> Ercs:
 
 
 def contenders(profiles: Array) -> Array:
-    """Which candidates win under some ranking.
+    """Which candidates win under some ranking. Many are thinned first, as the test is quadratic."""
+    if len(profiles) <= _MANY:
+        return _demote_all(profiles)
+    first, kind = distinct_rows(profiles)
+    can_win: Array = simple_bounders(profiles[first]) < 0
+    can_win[can_win] = _demote_all(profiles[first[can_win]])
+    return can_win.take(kind)
 
-    This is constraint demotion for all of them at once. A candidate ranks every constraint on
-    which no standing rival is better, and that removes the rivals who are worse there.
+
+def _demote_all(profiles: Array) -> Array:
+    """Constraint demotion for all candidates at once.
+
+    A candidate ranks every constraint on which no standing rival is better, and that removes the
+    rivals who are worse there.
     """
     count, n = profiles.shape
     can_win = np.zeros(count, dtype=bool)

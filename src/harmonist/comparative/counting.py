@@ -108,7 +108,8 @@ def unnecessary(signs: Array, apriori: Sequence[tuple[int, int]] = ()) -> list[i
 def works_without(ercs: Ercs, dropped: Sequence[int], apriori: Sequence[tuple[int, int]]) -> bool:
     """`apriori` must be transitively closed, so that it outlives a dropped middle term."""
     kept = [pair for pair in apriori if not set(pair) & set(dropped)]
-    ercs = ercs.plus(Ercs.of(domination_rows(kept, len(ercs.w))))
+    if kept:
+        ercs = ercs.plus(Ercs.of(domination_rows(kept, len(ercs.w))))
     return not ercs.demote(barred=mask(dropped)).rows
 
 

@@ -41,7 +41,7 @@ def integer_array(array: Array) -> tuple[Array, int]:
         return whole, 1
     values, where = np.unique(array, return_inverse=True)
     integers, scale = common_scale(values.tolist())
-    kind = np.int64 if max(map(abs, integers)) < _SAFE // 2 else object
+    kind = np.int64 if max(scale, *map(abs, integers)) < _SAFE // 2 else object
     return np.array(integers, dtype=kind)[where].reshape(array.shape), scale
 
 

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from harmonist.data.arrays import Array
 from harmonist.data.tableaux import Tableaux
+
+
+def levelled(data: Tableaux) -> Tableaux:
+    """Without large counts that all of a tableau shares, which would round its differences away."""
+    first = data.violations[data.offsets[:-1]]
+    if np.abs(first).max() < 1000:
+        return data
+    return replace(data, violations=data.violations - first[data.owner])
 
 
 def merge_equal(data: Tableaux) -> tuple[Tableaux, Array]:

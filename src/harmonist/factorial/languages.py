@@ -121,6 +121,8 @@ def ot_languages(data: Tableaux, apriori: Sequence[tuple[int, int]], most: int) 
 
 def hg_contenders(profiles: Array) -> Array:
     """Which candidates beat all other profiles under some positive weights. Takes integers."""
+    first, kind = distinct_rows(profiles)
+    profiles = profiles[first]
     can_win = (
         contenders(profiles.astype(float))
         if profiles.dtype != object
@@ -131,7 +133,7 @@ def hg_contenders(profiles: Array) -> Array:
     for k in np.flatnonzero(~can_win[unbounded]).tolist():
         rows = rows_against(profiles[unbounded], k)[1]
         can_win[unbounded[k]] = isinstance(descend(rows, 1, floor), Vertex)
-    return can_win
+    return can_win.take(kind)
 
 
 def hg_languages(data: Tableaux, apriori: Sequence[tuple[int, int]], most: int) -> Languages | None:

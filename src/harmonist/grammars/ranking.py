@@ -12,7 +12,7 @@ from harmonist.comparative.bounding import conditions_to_win, simple_bounders
 from harmonist.comparative.ercs import Ercs
 from harmonist.comparative.pairs import domination_rows
 from harmonist.comparative.reduction import strata_of
-from harmonist.data.arrays import Array
+from harmonist.data.arrays import Array, distinct_rows
 from harmonist.data.exact import exact_dot
 from harmonist.data.tableaux import Tableaux
 from harmonist.errors import choice, error
@@ -75,8 +75,10 @@ class Ranking:
             unbounded = data.offsets[t] + np.flatnonzero(
                 simple_bounders(data.violations[data.span(t)]) < 0
             )
-            profiles = data.violations[unbounded]
-            optimal[unbounded] = [
+            first, kind = distinct_rows(data.violations[unbounded])
+            profiles = data.violations[unbounded[first]]
+            wins = [
                 conditions_to_win(profiles, k).plus(given).consistent for k in range(len(profiles))
             ]
+            optimal[unbounded] = np.array(wins)[kind]
         return optimal

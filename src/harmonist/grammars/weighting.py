@@ -10,6 +10,7 @@ import numpy as np
 
 from harmonist.data.arrays import Array
 from harmonist.data.exact import Number, common_scale, exact, exact_dot
+from harmonist.data.merging import levelled
 from harmonist.data.notation import parse_number
 from harmonist.data.tableaux import Tableaux
 from harmonist.errors import within
@@ -58,9 +59,10 @@ class MaxEnt(Weighting):
             within("weights", abs(weight), 0)
 
     def predict(self, data: Tableaux) -> Prediction:
-        harmony = -(data.violations @ np.array(aligned(self.weights, data), dtype=float)) + 0.0
-        place = places(data, -np.round(harmony, 10)[:, None])
-        probability = np.exp(log_softmax(harmony / self.temperature, data.offsets, data.owner))
+        weights = np.array(aligned(self.weights, data), dtype=float)
+        harmony, costs = -(data.violations @ weights) + 0.0, levelled(data).violations @ weights
+        place = places(data, np.round(costs, 10)[:, None])
+        probability = np.exp(log_softmax(-costs / self.temperature, data.offsets, data.owner))
         return Prediction(place == 1, place, harmony.tolist(), probability)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harmonist.data.arrays import Array
-from harmonist.data.merging import merge_equal
+from harmonist.data.merging import levelled, merge_equal
 from harmonist.data.tableaux import Tableaux
 from harmonist.progress import tracked
 from harmonist.regression.folds import Fold
@@ -30,7 +30,7 @@ class MaxEntProblem:
 
     def __init__(self, data: Tableaux, temperature: float = 1.0, *, signed: bool = False) -> None:
         self.data, self.temperature, self.signed = data, temperature, signed
-        self.merged, self.place = merge_equal(data)
+        self.merged, self.place = merge_equal(levelled(data))
 
     def likelihood(self, counts: Array) -> Likelihood:
         pooled = np.bincount(self.place, counts, len(self.merged.outputs))

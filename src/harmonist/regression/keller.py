@@ -90,7 +90,7 @@ class Analysis:
         unique = self.arguments.quadratic.identified.all() and (
             self.signed or min(self.solution) >= 0
         )
-        tidied = [float(f"{w:.12g}") for w in np.round(fit.weights, 14)]
+        tidied = [float(f"{w:.12g}") for w in self.arguments.quadratic.cleaned(fit.weights)]
         return fit._replace(
             weights=np.array(self.solution if unique else tidied, float) + 0.0, mse=0.0
         )

@@ -52,25 +52,37 @@ class Quadratic:
 
     def minimum(self, target: Array, *, signed: bool) -> Array:
         """The shortest w that minimises w·Gw/2 − target·w, with w ≥ 0 unless `signed`."""
-        free: Array = self.inverse @ target
+        root = self._roots[:, None] * self._vectors.T * self.varies
+        fitted = (target / self.scale) @ self._vectors / self._roots
+
+        def if_as_good(shorter: Array, weights: Array) -> Array:
+            """Where columns differ vastly in size, rounding can spoil a flat move."""
+            drift = np.linalg.norm(root @ ((shorter - weights) * self.scale))
+            return shorter if drift <= 1e-7 * np.linalg.norm(fitted) else weights
+
+        free = if_as_good(self.inverse @ target, root.T @ (fitted / self._roots**2) / self.scale)
         if signed or (free >= 0).all():
             return free
         from scipy.optimize import nnls
 
-        root = self._roots[:, None] * self._vectors.T * self.varies
         # Huge steps in flat directions could fit rounding noise, so those get a slight cost.
         # A second pass, with that cost centred on the first answer, removes its bias.
         system = np.vstack([root, 1e-5 * self._flat.T])
         scaled = np.zeros(len(free))
         for _ in range(2 if self.flat.size else 1):
-            goal = np.r_[root @ (free * self.scale), system[self.rank :] @ scaled]
+            goal = np.r_[fitted, system[self.rank :] @ scaled]
             scaled = nnls(system, goal, maxiter=100 * len(free))[0]
         weights: Array = scaled / self.scale
         if self.flat.size and (size := weights.max()):
             core = weights - self.flat @ (self.flat.T @ weights)
             shortest = core + self.flat @ least_distance(self.flat, -core / size) * size
-            weights = shortest if shortest.min() > -1e-8 * size else weights
-        return np.where(weights > 1e-12 * weights.max(), weights, 0.0)
+            weights = if_as_good(np.maximum(shortest, 0), weights)
+        return self.cleaned(weights)
+
+    def cleaned(self, weights: Array) -> Array:
+        """With zero for each weight whose effect is lost in rounding."""
+        effects = np.abs(weights) * self.scale * self.varies
+        return np.where(effects > 1e-12 * effects.max(), weights, 0.0)
 
     def warnings(self, names: Sequence[str]) -> list[str]:
         found = []

@@ -19,13 +19,19 @@ def unbounded(likelihood: Likelihood, weights: Array, prior: Prior, *, signed: b
     if prior.l1 or prior.precision.all() or not suspect.any():
         return none
     others = likelihood.derivatives(~suspect / data.totals(~suspect)[data.owner])[1]
+    starts = data.offsets[:-1]
+    spans = np.maximum.reduceat(data.violations, starts)
+    spans -= np.minimum.reduceat(data.violations, starts)
+    units = np.where(spans.any(axis=0), spans.max(axis=0), 1)  # so that no column's scale matters
+    others = others / units / units[:, None]
     directions = Quadratic(others + np.diag(prior.precision > 0) * (1 + others.max())).flat
     seen = np.where(likelihood.counts > 0, np.arange(len(suspect)), 0)
-    observed = np.maximum.reduceat(seen, data.offsets[:-1])[data.owner[suspect]]
-    if not directions.size:
-        return none
+    observed = np.maximum.reduceat(seen, starts)[data.owner[suspect]]
     differences = data.violations[suspect] - data.violations[observed]
-    differences = differences[distinct_rows(differences)[0]]
+    differences = differences[distinct_rows(differences)[0]] / units
+    differences = differences[differences.any(axis=1)]
+    if not directions.size or not differences.size:
+        return none
     costs = np.round(differences @ directions / np.abs(differences).max(axis=1, keepdims=True), 10)
     direction = _widest(costs if signed else np.vstack([costs, np.round(directions, 10)]))
     if (costs @ direction).max() < 0.5:

@@ -50,12 +50,37 @@ def holm(p: Array) -> Array:
     return adjusted
 
 
+class Term(NamedTuple):
+    """Sparse matrices of clusters by candidates: how far a cluster pulls each mean, and how much
+    of each mean's variance it would supply if all ratings were equally noisy."""
+
+    pulls: Any
+    freedom: int
+    loads: Any = None
+
+    def freedoms(self, contrasts: Array, mix: Array) -> Array:
+        """A contrast that rests on few clusters, as in a small group, has only their freedom.
+
+        This is the effective number of clusters (Carter, Schnepel and Steigerwald 2017), less one.
+        """
+        freedom = np.full(len(mix), float(self.freedom))
+        if self.loads is None:
+            return freedom
+        block = max(1, 2_000_000 // max(self.loads.shape))
+        for at in range(0, len(mix), block):
+            mixed = contrasts @ mix[at : at + block].T
+            sizes = np.abs(mixed).max(axis=0)
+            loads = self.loads @ np.where(sizes > 0, mixed / np.where(sizes > 0, sizes, 1), 1) ** 2
+            freedom[at : at + block] = loads.sum(axis=0) ** 2 / (loads**2).sum(axis=0) - 1
+        return freedom.clip(max=self.freedom)
+
+
 class Uncertainty:
-    """Each term is a sparse matrix of clusters by candidates: how far a cluster pulls each mean."""
+    """The variance has one term for each factor that is a sample."""
 
     def __init__(self, arguments: Arguments, ratings: Ratings | None) -> None:
         self.scores = np.nan_to_num(arguments.scores)
-        self.terms: list[tuple[Any, int]] = []
+        self.terms: list[Term] = []
         self.overlap = None
         self._freedom = arguments.freedom
         misfit = arguments.residuals(arguments.harmony(arguments.weights(signed=True)))
@@ -66,7 +91,7 @@ class Uncertainty:
             self.basis = "the scatter of the candidates' judgments about the model"
             spread, everyone = np.sqrt(misfit @ misfit / arguments.freedom), np.arange(len(misfit))
             self.terms = [
-                (self._sparse(spread * arguments.rated, everyone, everyone), arguments.freedom)
+                Term(self._sparse(spread * arguments.rated, everyone, everyone), arguments.freedom)
             ]
         if not self.terms:
             self.basis = ""
@@ -90,7 +115,7 @@ class Uncertainty:
             self.overlap = self._sparse(pulls, cells, ratings.candidate)
         return " and ".join(used) + " as samples"
 
-    def _term(self, ratings: Ratings, codes: Array, residual: Array) -> tuple[Any, int] | None:
+    def _term(self, ratings: Ratings, codes: Array, residual: Array) -> Term | None:
         """Where one cluster has all of a candidate's ratings, only the misfit shows noise."""
         candidate = ratings.candidate
         counts = np.bincount(candidate)[candidate]
@@ -101,8 +126,10 @@ class Uncertainty:
         if (alone := share == 1).all() and not self._freedom:
             return None
         pulls = np.where(alone, self._misfit[candidate], residual / np.sqrt(1 - share * ~alone))
-        freedom = int(codes.max()) if not alone.all() else min(int(codes.max()), self._freedom)
-        return self._sparse(pulls / counts, codes, candidate), freedom
+        matrix = self._sparse(pulls / counts, codes, candidate)
+        if alone.all():
+            return Term(matrix, min(int(codes.max()), self._freedom))
+        return Term(matrix, int(codes.max()), self._sparse(1 / counts**2, codes, candidate))
 
     def _sparse(self, values: Array, rows: Array, columns: Array) -> Any:
         from scipy.sparse import csr_array
@@ -120,10 +147,12 @@ class Uncertainty:
             blocks = (term[at : at + 50_000] @ contrasts for at in range(0, term.shape[0], 50_000))
             return np.maximum(((mix @ sum(b.T @ b for b in blocks)) * mix).sum(axis=1), 0)  # type: ignore[no-any-return]
 
-        parts = np.array([variance(term) for term, _ in self.terms])
+        parts = np.array([variance(term.pulls) for term in self.terms])
         total = parts.sum(axis=0) - (0 if self.overlap is None else variance(self.overlap))
         total = np.maximum(total, parts.max(axis=0))
-        counts = np.array([freedom for _, freedom in self.terms])
+        counts = np.array([term.freedoms(contrasts, mix) for term in self.terms])
+        total[(counts < 1e-9).all(axis=0)] = np.nan  # one cluster alone shows no spread
+        counts = np.maximum(counts, 1)
         shares = parts / np.where(total > 0, total, 1)
-        freedom = 1 / np.maximum((shares**2 / counts[:, None]).sum(axis=0), 1 / counts.sum())
-        return Estimates(value, np.sqrt(total), np.maximum(freedom, counts.min()))
+        freedom = 1 / np.maximum((shares**2 / counts).sum(axis=0), 1 / counts.sum(axis=0))
+        return Estimates(value, np.sqrt(total), np.maximum(freedom, counts.min(axis=0)))
