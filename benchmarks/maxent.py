@@ -30,7 +30,7 @@ def baseline():
 
 
 theirs, expected = timed(baseline, 30)
-ours, weights = timed(lambda: harmonist.fit(harmonist.read(data)).weights, 30)
+ours, weights = timed(lambda: harmonist.fit(data).weights, 30)
 assert np.allclose(list(weights.values()), expected, atol=0.01)
 compared("fit hungarian.txt", ours, "L-BFGS-B", theirs)
 print(f"with errors, tests and report: {timed(lambda: str(harmonist.fit(data)))[0]:.4f} s")

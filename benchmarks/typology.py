@@ -42,15 +42,17 @@ def ot_baseline(data):
     return len(prefix_search(contenders))
 
 
+def feasible(rows):
+    return linprog(np.ones(rows.shape[1]), -rows, -np.ones(len(rows)), bounds=(1, None)).success
+
+
 def hg_baseline(data):
+    """Candidates that cannot win are dropped first."""
     languages = [np.empty((0, len(data.names)))]
     for profiles in distinct_profiles(data):
         options = [np.delete(profiles, k, axis=0) - profiles[k] for k in range(len(profiles))]
-        tried = (np.vstack([rows, added]) for rows in languages for added in options)
-        ones = np.ones(len(data.names))
-        languages = [
-            r for r in tried if linprog(ones, -r, -np.ones(len(r)), bounds=(1, None)).success
-        ]
+        options = list(filter(feasible, options))
+        languages = list(filter(feasible, (np.vstack([a, b]) for a in languages for b in options)))
     return len(languages)
 
 

@@ -102,9 +102,9 @@ def parse_dominations(text: str, constraints: Sequence[Constraint]) -> list[tupl
 
 def named_values(given: Values | None, constraints: Sequence[Constraint]) -> dict[int, Exact]:
     """From "A=4, B=3", a mapping, or one number for all. Constraints not named are left out."""
-    names = Names(constraints)
     if given is None:
         return {}
+    names = Names(constraints)
     if isinstance(given, Mapping):
         pairs = [
             (REST if n == "..." else names.index(n), parse_number(v)) for n, v in given.items()

@@ -129,13 +129,11 @@ class Tableaux:
     @cached_property
     def repeated_outputs(self) -> list[tuple[int, str]]:
         """(tableau, output) wherever several candidates share one overt form."""
-        found = []
-        bounds = self.offsets.tolist()
-        for t in range(len(self.inputs)):
-            forms = self.outputs[bounds[t] : bounds[t + 1]]
-            if len(set(forms)) < len(forms):
-                found += [(t, form) for form, times in Counter(forms).items() if times > 1]
-        return found
+        keys = np.fromiter(map(hash, self.outputs), np.int64, len(self.outputs)) ^ self.owner
+        ordered = np.sort(keys)
+        suspects = np.flatnonzero(np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]]))
+        times = Counter((int(self.owner[c]), self.outputs[c]) for c in suspects)
+        return [pair for pair, count in times.items() if count > 1]
 
     def refuse_hidden(self, verb: str) -> None:
         if repeats := self.repeated_outputs:

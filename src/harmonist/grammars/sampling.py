@@ -166,7 +166,10 @@ def winner(
     listing = u(2 * t + pruned)
     size = arena.member_starts[listing + u(1)] - arena.member_starts[listing]
     cells = arena.cells[arena.cell_starts[listing] :]
-    if strategy.ranked:
+    lead = _duel(cells, width, scratch.noisy) if strategy.ranked and size == 2 else 0
+    if lead:
+        tied, scratch.alive[0] = 1, lead < 0
+    elif strategy.ranked:
         tied = _dominate(cells, size, width, scratch)
     else:
         tied = _add_up(cells, size, width, scratch)
@@ -194,6 +197,18 @@ def _weigh(scratch: Scratch, strategy: Strategy, width: int) -> bool:
         scratch.weights[j] = weight = max(weight, strategy.floor)
         least, most = min(least, weight), max(most, weight)
     return least > 1e-7 * most
+
+
+@inlined
+def _duel(cells: Array, width: int, noisy: Array) -> int:
+    """The usual case of two candidates, without a branch: 1 if the first wins, -1 if the second
+    does, and 0 if it takes pooling or chance to tell."""
+    first = second = -inf
+    for j in range(width):
+        gap, value = cells[u(2 * j + 1)] - cells[u(2 * j)], noisy[j]
+        first = max(first, value if gap > 0 else -inf)
+        second = max(second, value if gap < 0 else -inf)
+    return 0 if first == second else 2 * (first > second) - 1
 
 
 @inlined

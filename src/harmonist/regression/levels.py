@@ -1,6 +1,6 @@
 """One fit for each context or group, and what that says about hard and soft constraints.
 
-Sorace and Keller (2005): a hard constraint is costly and the same in every context, and a soft one
+Keller (2006), §2: a hard constraint is costly and the same in every context, and a soft one
 is mild and changes with context.
 """
 

@@ -6,7 +6,7 @@ under the bounds. Tableaux are taken in blocks, so that no copy of the violation
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from harmonist.progress import tick
 
 _BLOCK_CELLS = 500_000
 _MOST_STEPS = 200
+_LENGTHS = [0.5**k for k in range(80)]
 
 
 class Prior(NamedTuple):
@@ -65,7 +66,8 @@ class Likelihood:
     def __call__(self, weights: Array) -> float:
         return float(self.counts @ self.log_probabilities(weights))
 
-    def _blocks(self) -> Iterator[tuple[slice, Array, Array]]:
+    @cached_property
+    def _blocks(self) -> list[tuple[slice, Array, Array]]:
         """Rows, the starts of their tableaux, and the sizes of those."""
         offsets, rows = self.data.offsets, max(_BLOCK_CELLS // len(self.data.names), 1)
         cuts = {
@@ -73,17 +75,19 @@ class Likelihood:
             len(offsets) - 1,
             *np.searchsorted(offsets, range(0, offsets[-1], rows)).tolist(),
         }
-        for a, b in pairwise(sorted(cuts)):
-            yield slice(offsets[a], offsets[b]), offsets[a:b] - offsets[a], self.data.sizes[a:b]
+        return [
+            (slice(offsets[a], offsets[b]), offsets[a:b] - offsets[a], self.data.sizes[a:b])
+            for a, b in pairwise(sorted(cuts))
+        ]
 
     def derivatives(self, probability: Array) -> tuple[Array, Array]:
         """The gradient and the Hessian of −log likelihood where candidates have these chances."""
         n = len(self.data.names)
         gradient, hessian = np.zeros(n), np.zeros((n, n))
-        for rows, starts, sizes in self._blocks():
+        for rows, starts, sizes in self._blocks:
             profiles, chance = self.data.violations[rows], probability[rows, None]
-            centred = profiles - np.repeat(profiles[starts], sizes, axis=0)  # constants become 0
-            centred -= np.repeat(np.add.reduceat(centred * chance, starts), sizes, axis=0)
+            centred = profiles - profiles[starts].repeat(sizes, axis=0)  # constants become 0
+            centred -= np.add.reduceat(centred * chance, starts).repeat(sizes, axis=0)
             gradient += self.counts[rows] @ centred
             centred *= np.sqrt(chance * self.tokens[rows, None])
             hessian += centred.T @ centred
@@ -96,18 +100,22 @@ class Likelihood:
         free = np.arange(len(prior.mu)) != without
         weights = np.zeros(len(free)) if start is None else start * free
         logs = self.log_probabilities(weights)
+        precision = prior.precision
         loss, converged = prior.penalty(weights) - self.counts @ logs, False
         tolerance = 1e-13 * self.counts.sum()
         for done in range(_MOST_STEPS):
             tick("Fitting", done)
             gradient, information = self.derivatives(np.exp(logs))
-            gradient += prior.precision * (weights - prior.mu)
-            hessian = (information + np.diag(prior.precision))[free][:, free]
+            gradient += precision * (weights - prior.mu)
+            moving = free & (signed | (weights > 0) | (gradient + prior.l1 < 0))
+            hessian = (information + np.diag(precision))[moving][:, moving]
             step = np.zeros(len(free))
-            step[free] = _newton_step(hessian, gradient[free], weights[free], prior.l1, signed)
+            step[moving] = _newton_step(
+                hessian, gradient[moving], weights[moving], prior.l1, signed
+            )
             gain = -gradient @ step - prior.l1 * (np.abs(weights + step) - np.abs(weights)).sum()
             converged = bool(gain <= tolerance + 1e-14 * abs(loss))
-            for length in 0.5 ** np.arange(1 if converged else 80):
+            for length in _LENGTHS[: 1 if converged else None]:
                 tried = self.log_probabilities(moved := weights + length * step)
                 lower = prior.penalty(moved) - self.counts @ tried
                 if lower <= loss - 1e-4 * length * gain + converged * tolerance:
@@ -132,8 +140,9 @@ def _newton_step(hessian: Array, gradient: Array, weights: Array, l1: float, sig
 
 def _bounded_step(hessian: Array, gradient: Array, room: Array | None) -> Array:
     """The best step that goes no lower than −room. A slight ridge steadies flat directions."""
-    scale = np.sqrt(np.where(np.diag(hessian) > 1e-100, np.diag(hessian), 1))
-    scaled = hessian / np.outer(scale, scale) + 1e-9 * np.eye(len(scale))
+    scale = np.sqrt(np.where(hessian.diagonal() > 1e-100, hessian.diagonal(), 1))
+    scaled = hessian / scale / scale[:, None]
+    scaled.flat[:: len(scale) + 1] += 1e-9
     step: Array = np.linalg.solve(scaled, -gradient / scale) / scale
     if room is None or (step >= -room).all():
         return step

@@ -35,7 +35,7 @@ class Estimates(NamedTuple):
         from scipy.special import stdtr
 
         with np.errstate(divide="ignore", invalid="ignore"):
-            ratio = np.where(np.abs(self.value) < 1e-12, 0 * self.error, self.value / self.error)
+            ratio = np.where(self.value == 0, 0 * self.error, self.value / self.error)
         return 2 * stdtr(self.freedom, -np.abs(ratio))  # type: ignore[no-any-return]
 
     def where(self, known: Array) -> Estimates:
@@ -61,7 +61,7 @@ class Term(NamedTuple):
     def freedoms(self, contrasts: Array, mix: Array) -> Array:
         """A contrast that rests on few clusters, as in a small group, has only their freedom.
 
-        This is the effective number of clusters (Carter, Schnepel and Steigerwald 2017), less one.
+        This is the effective number of clusters, (Σ load)² / Σ load², less one.
         """
         freedom = np.full(len(mix), float(self.freedom))
         if self.loads is None:
@@ -140,6 +140,7 @@ class Uncertainty:
         """Contrasts are columns over the candidates. Rows of `combinations` may mix them."""
         mix = np.eye(contrasts.shape[1]) if combinations is None else combinations
         value = mix @ (self.scores @ contrasts)
+        value[np.abs(value) < 1e-13 * (np.abs(mix) @ (np.abs(self.scores) @ np.abs(contrasts)))] = 0
         if not self.terms:
             return Estimates(value, np.full(len(value), np.nan), np.ones(len(value)))
 
