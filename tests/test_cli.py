@@ -2,6 +2,7 @@ import inspect
 import json
 import os
 import pty
+import select
 import signal
 import subprocess
 import sys
@@ -157,6 +158,7 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_gives_130(runs):
         seen = b""
         try:
             while b"Learning" not in seen and b"Runs" not in seen:
+                assert select.select([ours], [], [], 60)[0] and len(seen) < 10**6
                 seen += os.read(ours, 4096)
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 130

@@ -78,7 +78,7 @@ def load(source: object, reading: Reading, keys: Collection[str] = ()) -> Tablea
             sheet=reading.get("sheet"),
             distribution=reading.get("distribution"),
         )
-        return source if isinstance(source, Tableaux) else examples.example(str(source))
+        return source if isinstance(source, Tableaux) else examples.example(str(source), keys)
     return read_tableaux(source, **reading, keys=keys)
 
 

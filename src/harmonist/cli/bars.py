@@ -4,35 +4,46 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from time import monotonic
-from typing import Any
+from contextlib import contextmanager
+from threading import Event, Thread
 
 from harmonist.progress import listening
 
-_PATIENCE = 0.5
+_PATIENCE, _REFRESH = 0.5, 0.1
 
 
 @contextmanager
 def progress_bars() -> Iterator[None]:
-    started = monotonic()
-    bar: Any = None
-    showing = ""
-
-    def show(label: str, done: int, total: int | None) -> None:
-        nonlocal bar, showing
-        if monotonic() - started < _PATIENCE:
-            return
-        if bar is None:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-        if label != showing:
-            for task in bar.task_ids:
-                bar.remove_task(task)
-            bar.add_task(showing := label, total=total)
-        bar.update(bar.task_ids[0], completed=done)
-
-    with ExitStack() as stack, listening(show if sys.stderr.isatty() else None):
+    """A thread of its own draws the latest news, however seldom the work reports."""
+    if not sys.stderr.isatty():
         yield
+        return
+    finished = Event()
+    latest: tuple[str, int, int | None] = ("Working", 0, None)
+
+    def note(label: str, done: int, total: int | None) -> None:
+        nonlocal latest
+        latest = (label, done, total)
+
+    def draw() -> None:
+        if finished.wait(_PATIENCE):
+            return
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            showing, task = "", bar.add_task("", visible=False)
+            while not finished.wait(_REFRESH):
+                label, done, total = latest
+                if label != showing:
+                    bar.remove_task(task)
+                    showing, task = label, bar.add_task(label, total=total)
+                bar.update(task, completed=done)
+
+    (drawer := Thread(target=draw, daemon=True)).start()
+    try:
+        with listening(note):
+            yield
+    finally:
+        finished.set()
+        drawer.join()

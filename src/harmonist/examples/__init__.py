@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from importlib.resources import files
 
@@ -45,7 +46,7 @@ def example_file(name: str) -> Upload:
     return Upload(PREFIX + name, files(__package__).joinpath(f"{name}.csv").read_bytes())
 
 
-def example(name: str) -> Tableaux:
+def example(name: str, keys: Collection[str] = ()) -> Tableaux:
     """`pater-N` and `diagonal-N` give those tableaux at any order N."""
     name = name.removeprefix(PREFIX).casefold()
     if family := re.fullmatch(r"(pater|diagonal)(?:-(\d{1,9}))?", name):
@@ -53,4 +54,4 @@ def example(name: str) -> Tableaux:
         rows = shifted_tableau(FAMILIES[family[1]], order)
         data = from_signs([f"C{k + 1}" for k in range(order)], rows, source=PREFIX + name)
         return replace(data, comparative=False)  # each W and L really is one violation
-    return read_tableaux(example_file(name))
+    return read_tableaux(example_file(name), keys=keys)
