@@ -283,3 +283,30 @@ def test_every_control_has_a_name_and_the_page_fits_a_laptop(visit):
         page.locator("body").aria_snapshot(),
     )
     assert len(controls) > 100 and [control for control in controls if '"' not in control] == []
+
+
+def test_the_grid_follows_typed_inputs_renames_and_removals(visit):
+    page = visit()
+    page.get_by_role("button", name="New").click()
+    expect(page.locator("#name")).to_have_text("new table")
+    cell(page, "input, row 2").press("Enter")
+    page.keyboard.type("/x/")
+    expect(page.get_by_role("button", name="Remove the input in row 3")).to_be_visible()
+    expect(page.locator("#verdict")).to_contain_text("Row 3 was left out")
+    page.get_by_role("button", name="Add constraint").click()
+    page.keyboard.type("Dep")
+    page.get_by_role("button", name="Tie Dep with").click()
+    page.get_by_role("button", name="Remove C2").click()
+    expect(page.get_by_role("button", name="Tie Dep")).to_have_attribute("aria-pressed", "false")
+    page.get_by_label("Add a column").select_option("frequency")
+    expect(cell(page, "frequency, row 1")).to_be_focused()
+    page.get_by_role("button", name="Remove the frequency column").click()
+    page.get_by_role("radio", name="Weights").check()
+    cell(page, "Dep, row 1").press("ArrowUp")
+    expect(cell(page, "Weight of Dep")).to_be_focused()
+    run(page, "Evaluate")
+    expect(page.locator("#result")).to_be_visible()
+    cell(page, "Weight of Dep").fill("3")
+    expect(page.locator("#stale")).to_be_visible()
+    page.keyboard.press("Control+Z")
+    expect(page.locator("#stale")).to_be_hidden()

@@ -142,3 +142,34 @@ def test_the_command_shown_quotes_users_text():
     assert forms.command("rank", "-my; file.csv", {"entails": "A >> $(B)", "arguments": True}) == (
         "harmonist rank './-my; file.csv' --entails 'A >> $(B)' --arguments"
     )
+
+
+def test_a_praat_file_follows_the_grid_through_two_saves(client, shelf, corpus, tmp_path):
+    file = shutil.copyfile(corpus / "praat/wolof.OTGrammar", tmp_path / "wolof.OTGrammar")
+    fixed = harmonist.read(file).presets.fixed
+    shelf.start_with(str(file))
+    document = shelf.get(shelf.first)
+    constraints = [column for column in document["columns"] if column["role"] == "constraint"]
+    constraints[0] |= {"original": constraints[0]["name"], "name": "renamed"}
+    for sign in (1, -1):
+        for k, column in enumerate(constraints):
+            column |= {"place": sign * k, "tied": False}
+        document |= post(client, "keep", document=document)
+        assert "errors" not in post(client, "save", key=shelf.first)
+        saved = harmonist.read(file)
+        assert saved.presets.fixed == fixed
+        assert str(documents.grammar_of(documents.from_tableaux(saved))) == str(
+            documents.grammar_of(document)
+        )
+
+
+def test_the_download_named_in_the_command_holds_a_praat_files_values(client, corpus, tmp_path):
+    data = harmonist.read(corpus / "praat/place.OTGrammar")
+    document = documents.from_tableaux(data) | {"edited": True}
+    started = post(client, "run", document=document, verb="check")
+    post(client, "cancel", job=started["job"])
+    files = post(client, "export", document=document, kind=started["download"])["files"]
+    file = tmp_path / started["command"].split()[-1]
+    file.write_bytes(base64.b64decode(files[file.name]))
+    again = harmonist.read(file)
+    assert (again.presets, list(again.counts)) == (data.presets, list(data.counts))

@@ -2,10 +2,12 @@
 
 `columns` has a role and a name for each cell of a row. A constraint's column also has its `place`
 in the ranking, whether it is `tied` with the one before, its `weight`, and what a peer's file said.
+A renamed one has its `original` name too.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -36,6 +38,7 @@ FORMAT, VERSION = "harmonist-workbench", 1
 MOST_CELLS = 2_000_000
 _PRESETS = {"value": "values", "plasticity": "plasticities", "floor": "floors"}
 _ROW = "\0row"
+_OT, _HG = "OptimalityTheory", "HarmonicGrammar"
 
 
 def from_upload(upload: Upload, distribution: Upload | None = None) -> Document:
@@ -107,7 +110,8 @@ def from_tableaux(data: Tableaux) -> Document:
     document = _document(data.source, columns, [list(map(cell_text, row)) for row in rows])
     fixed = [data.named(pair) for pair in data.presets.fixed]
     praat = {"strategy": data.presets.strategy, "leak": data.presets.leak, "fixed": fixed}
-    return document | {"praat": praat, "notes": list(data.warnings)}
+    mode = "weights" if data.presets.strategy in (_HG, "MaximumEntropy") else "ranking"
+    return document | {"mode": mode, "praat": praat, "notes": list(data.warnings)}
 
 
 def _opening_strata(data: Tableaux) -> Sequence[Sequence[int]]:
@@ -162,7 +166,8 @@ def to_tableaux(document: Document) -> tuple[Tableaux, list[int]]:
     data = TableReader(Grid(document["name"], [[], *numbered]), layout, faults).read()
     labels = dict(data.labels)
     rows = list(map(int, labels.pop(_ROW)))
-    return replace(data, labels=labels, presets=_presets(document, data)), rows
+    notes = tuple(re.sub(r"(?<=^Row )\d+", lambda n: str(int(n[0]) - 1), w) for w in data.warnings)
+    return replace(data, labels=labels, presets=_presets(document, data), warnings=notes), rows
 
 
 def _constraints(document: Document) -> list[dict[str, Any]]:
@@ -177,9 +182,25 @@ def _presets(document: Document, data: Tableaux) -> Presets:
         for key, field in _PRESETS.items()
         if any(key in column for column in columns)
     }
-    pairs = [pair for pair in praat.get("fixed", ()) if set(pair) <= set(data.names)]
-    fixed = tuple((data.names.index(higher), data.names.index(lower)) for higher, lower in pairs)
-    return Presets(praat.get("strategy"), float(praat.get("leak", 0)), fixed=fixed, **kept)
+    names = [column.get("original", column["name"]) for column in columns]
+    pairs = [pair for pair in praat.get("fixed", ()) if set(pair) <= set(names)]
+    fixed = tuple((names.index(higher), names.index(lower)) for higher, lower in pairs)
+    presets = Presets(praat.get("strategy"), float(praat.get("leak", 0)), fixed=fixed, **kept)
+    return _following(presets, grammar_of(document), data) if presets.strategy else presets
+
+
+def _following(presets: Presets, grammar: Ranking | Weighting, data: Tableaux) -> Presets:
+    """A Praat file is a grammar too. It keeps its own values while they agree with the grid."""
+    if isinstance(grammar, Weighting):
+        return presets._replace(
+            strategy=_HG if presets.strategy == _OT else presets.strategy,
+            values=tuple(float(grammar.weights[name]) for name in data.names),
+        )
+    levels = {name: level for level, stratum in enumerate(grammar.strata) for name in stratum}
+    values = tuple(100.0 - 20 * levels[name] for name in data.names)
+    if presets.values and strata_of(presets.values) == strata_of(values):
+        return presets
+    return presets._replace(strategy=_OT, values=values)
 
 
 def grammar_of(document: Document) -> Ranking | Weighting:

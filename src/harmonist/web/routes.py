@@ -21,6 +21,7 @@ from starlette.staticfiles import StaticFiles
 
 from harmonist.api.read import example
 from harmonist.api.write import FORMATS, converted
+from harmonist.data.tableaux import Tableaux
 from harmonist.display import html, media
 from harmonist.display.files import plain
 from harmonist.errors import HarmonistError, choice, error
@@ -82,8 +83,7 @@ class Workbench:
         return {key: kept[key] for key in ("id", "name", "revision", "savable") if key in kept}
 
     def save(self, key: str) -> dict[str, Any]:
-        document, notes = self._shelf.save(key)
-        return {"digest": document["digest"], "notes": notes}
+        return {"notes": self._shelf.save(key)[1]}
 
     def preview(self, document: documents.Document, first: int, end: int) -> dict[str, Any]:
         return preview.preview(document, first, end)
@@ -93,7 +93,8 @@ class Workbench:
 
     def export(self, document: documents.Document, kind: str) -> dict[str, Any]:
         data, kind = documents.to_tableaux(document)[0], choice("format", kind, FORMATS)
-        grammar = documents.grammar_of(document) if kind.startswith("praat") else None
+        needs_grammar = kind.startswith("praat") and not data.presets.strategy
+        grammar = documents.grammar_of(document) if needs_grammar else None
         content, notes, companion = converted(data, kind, grammar)
         contents = {FORMATS[kind]: content} | ({"PairDistribution": companion} if companion else {})
         files = {
@@ -136,16 +137,19 @@ class Workbench:
                     f"{n}={w}" for n, w in plain(grammar.weights).items()
                 )
         while len(self._jobs) >= _MOST_JOBS:
-            self._jobs.pop(next(iter(self._jobs))).cancel()
+            spare = min(self._jobs, key=lambda job: self._jobs[job].state["status"] == "done")
+            self._jobs.pop(spare).cancel()
         key = secrets.token_hex(8)
         self._jobs[key] = Job(verb, data, options | ({"ratings": ratings} if ratings else {}))
+        kind = _fullest_format(data)
         file = (
-            f"{_stem(document)}.csv"
+            f"{_stem(document)}.{FORMATS[kind]}"
             if document["edited"]
             else document["name"].partition(", sheet ")[0]
         )
         return {
             "job": key,
+            "download": kind if document["edited"] else "",
             "command": forms.command(
                 verb, file, ({"ratings": ratings.name} if ratings else {}) | options
             ),
@@ -169,6 +173,15 @@ class Workbench:
 
     def file(self, job: str) -> dict[str, str]:
         return {"content": b64encode(self._job(job).file).decode()}
+
+
+def _fullest_format(data: Tableaux) -> str:
+    """A csv file would drop a peer's starting values and fixed rankings, which the verbs use."""
+    if data.judgments is not None or data.integers[1] != 1:
+        return "csv"
+    if data.presets.strategy:
+        return "praat-collection"
+    return "ot-help" if data.presets.values or data.presets.floors else "csv"
 
 
 def _stem(document: documents.Document) -> str:

@@ -68,10 +68,11 @@ class Shelf:
     def update(self, document: Document) -> Document:
         """An edit made on an outdated copy, as in a second tab, becomes a document of its own."""
         with self._lock:
-            revision = document.get("revision", 0)
-            if self.get(document["id"]).get("revision", 0) != revision:
+            revision, held = document.get("revision", 0), self.get(document["id"])
+            if held.get("revision", 0) != revision:
                 return self.add(document | {"name": f"copy of {document['name']}", "edited": True})
-            return self.add(document | {"revision": revision + 1}, document["id"])
+            own = {"revision": revision + 1, "digest": held.get("digest")}
+            return self.add(document | own, document["id"])
 
     def recent(self) -> list[dict[str, Any]]:
         """Tables that were only looked at are left out, so that they cannot crowd out real work."""
@@ -132,9 +133,11 @@ class Shelf:
             }
             kind = kinds.get(file.suffix.casefold(), "praat" if data.presets.strategy else "tsv")
             notes = []
-            if not (original := file.with_name(file.name + ".original")).exists():
-                replace_file(original, before.content)
-                notes.append(f"The file as it was is kept in {original.name}.")
+            for old in [file, *[file.with_suffix(".PairDistribution")] * (kind == "praat")]:
+                original = old.with_name(old.name + ".original")
+                if old.exists() and not original.exists():
+                    replace_file(original, fetch(old).content)
+                    notes.append(f"The file as it was is kept in {original.name}.")
             notes += write(data, file, to=kind)
             return self.add(
                 document | {"digest": _digest(fetch(file).content), "edited": False}, key

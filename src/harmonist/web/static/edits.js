@@ -68,8 +68,11 @@ export function addColumn(role) {
   });
 }
 
+// Removing the first constraint of a stratum must not tie the rest with the stratum above.
 export function removeColumn(k) {
-  const { columns, rows } = state.doc;
+  const [{ rows }, order] = [state.doc, ranked()];
+  const heir = order.includes(k) && !state.doc.columns[k].tied ? order[order.indexOf(k) + 1] : -1;
+  const columns = state.doc.columns.map((column, j) => (j === heir ? { ...column, tied: false } : column));
   edit({ columns: columns.toSpliced(k, 1), rows: rows.map((row) => row.toSpliced(k, 1)) });
 }
 
@@ -91,6 +94,7 @@ export function adopt({ strata, weights, values }) {
     const name = column.name.trim();
     if (column.role !== "constraint") return column;
     if (!strata) return { ...column, weight: String(+(numbers[name] ?? 0).toPrecision(12)) };
+    if (!strata.flat().includes(name)) return { ...column, place: strata.flat().length, tied: false };
     return { ...column, place: strata.flat().indexOf(name), tied: !strata.some((s) => s[0] === name) };
   });
   edit({ columns, mode: strata ? "ranking" : "weights" }, { grammar: true });

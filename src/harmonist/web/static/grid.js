@@ -64,6 +64,17 @@ function constraintHead(k) {
   return head;
 }
 
+// The field being typed in stays, and the labels that quote the name follow it.
+function rename(k, name, cell) {
+  const { original = state.doc.columns[k].name } = state.doc.columns[k];
+  edits.setColumn(k, { name, original, short: "" }, { cell });
+  const head = cellAt(NAMES, k).closest("th");
+  head.ariaLabel = name;
+  $(".tools", head).replaceWith($(".tools", constraintHead(k)));
+  cellAt(WEIGHTS, k)?.setAttribute("aria-label", `Weight of ${name}`);
+  for (const input of $$(`tbody [data-k="${k}"]`, grid)) input.ariaLabel = `${name}, row ${+input.dataset.r + 1}`;
+}
+
 function bodyRow(r, shown, classes) {
   const { rows, columns } = state.doc;
   const cells = shown.map((k) => {
@@ -74,13 +85,11 @@ function bodyRow(r, shown, classes) {
       : field(r, k, { value: rows[r][k], ariaLabel });
     return make("td", { className: classes[k] }, input);
   });
-  const tools = [tool("×", `Remove the candidate in row ${r + 1}`, () => edits.removeRows(r, r + 1))];
-  if (edits.startsInput(r)) {
-    tools.push(
-      tool("× input", `Remove the input in row ${r + 1}`, () => edits.removeRows(...edits.tableauAround(r))),
-      tool("LaTeX", `Copy the tableau in row ${r + 1} as LaTeX`, () => view.onLatex(...edits.tableauAround(r))),
-    );
-  }
+  const tools = [
+    tool("×", `Remove the candidate in row ${r + 1}`, () => edits.removeRows(r, r + 1)),
+    tool("× input", `Remove the input in row ${r + 1}`, () => edits.removeRows(...edits.tableauAround(r))),
+    tool("LaTeX", `Copy the tableau in row ${r + 1} as LaTeX`, () => view.onLatex(...edits.tableauAround(r))),
+  ];
   const row = make("tr", { className: edits.startsInput(r) ? "first" : "" },
     cells[0], make("td", { className: "hand solid" }), ...cells.slice(1),
     make("td", { className: "harmony solid" }), make("td", { className: "tools" }, ...tools));
@@ -98,7 +107,12 @@ export function draw() {
   const classes = columns.map((_, k) => lineClass(k));
   const plain = (...content) => make("th", { scope: "col", className: "plain" }, ...content);
   const unseen = (text) => make("span", { className: "unseen" }, text);
-  const heads = shown.map((k) => (columns[k].role === "constraint" ? constraintHead(k) : plain(columns[k].name)));
+  const heads = shown.map((k) => {
+    const { role, name } = columns[k];
+    if (role === "constraint") return constraintHead(k);
+    if (!["winner", "frequency", "judgment"].includes(role)) return plain(name);
+    return plain(name, tool("×", `Remove the ${name} column`, () => edits.removeColumn(k)));
+  });
   const harmony = plain(mode === "weights" ? "H" : unseen("Harmony"));
   const actions = make("th", { scope: "col", className: "tools" }, unseen("Actions"));
   const body = Array.from({ length: end - view.first }, (_, at) => bodyRow(view.first + at, shown, classes));
@@ -126,6 +140,7 @@ export function paint({ marks, faults, verdict }) {
     const conflict = Boolean(verdict?.conflict.includes(+row.dataset.r));
     const spoken = `${found?.optimal ? "optimal " : ""}${conflict ? "in conflict" : ""}`;
     row.classList.toggle("conflict", conflict);
+    row.classList.toggle("first", edits.startsInput(+row.dataset.r));
     $(".hand", row).replaceChildren(
       make("span", { ariaHidden: "true" }, found?.optimal ? "☞" : ""),
       make("span", { className: "unseen" }, spoken));
@@ -152,7 +167,7 @@ export function paint({ marks, faults, verdict }) {
 export function goTo(r, k) {
   if (r >= 0 && (r < view.first || r >= view.first + view.size)) {
     view.first = Math.floor(r / view.size) * view.size;
-    state.events.dispatchEvent(new CustomEvent("changed", { detail: { redraw: true, grammar: true } }));
+    state.events.dispatchEvent(new CustomEvent("changed", { detail: { redraw: true } }));
   }
   cellAt(r, k)?.focus();
 }
@@ -172,7 +187,7 @@ grid.addEventListener("input", ({ target }) => {
   const [r, k] = [+target.dataset.r, +target.dataset.k];
   const cell = `${r},${k}`;
   delete target.dataset.mark;
-  if (r === NAMES) edits.setColumn(k, { name: target.value, short: "" }, { cell });
+  if (r === NAMES) rename(k, target.value, cell);
   else if (r === WEIGHTS) edits.setColumn(k, { weight: target.value }, { cell, grammar: true });
   else if (target.type === "checkbox") edits.setCell(r, k, target.checked ? "1" : "");
   else edits.setCell(r, k, target.value, { cell });
@@ -184,11 +199,13 @@ grid.addEventListener("keydown", (event) => {
   const [r, k] = [+target.dataset.r, +target.dataset.k];
   const shown = shownColumns();
   const free = target.type === "checkbox";
-  const below = r === WEIGHTS || r === NAMES ? view.first : r + 1;
+  const weighed = cellAt(WEIGHTS, k);
+  const below = r >= 0 ? r + 1 : r === NAMES && weighed ? WEIGHTS : view.first;
+  const above = r === WEIGHTS ? NAMES : r === 0 && weighed ? WEIGHTS : r - 1;
   if (key === "ArrowDown" || key === "Enter") {
     if (below >= state.doc.rows.length && key === "Enter") edits.addCandidate(below);
     if (below < state.doc.rows.length) goTo(below, k);
-  } else if (key === "ArrowUp" && r >= 0) goTo(r - 1, k);
+  } else if (key === "ArrowUp" && r !== NAMES) goTo(above, k);
   else if (key === "ArrowLeft" && (free || target.selectionStart === 0)) goTo(r, shown[shown.indexOf(k) - 1]);
   else if (key === "ArrowRight" && (free || target.selectionEnd === target.value.length)) {
     goTo(r, shown[shown.indexOf(k) + 1]);

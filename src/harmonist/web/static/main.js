@@ -131,7 +131,10 @@ $("#add-constraint").onclick = () => {
   goTo(-1, state.doc.columns.length - 1);
   document.activeElement.select();
 };
-menu("#add-column", edits.addColumn);
+menu("#add-column", (role) => {
+  edits.addColumn(role);
+  goTo(view.first, edits.columnOf(role));
+});
 $$("[name=mode]").forEach((radio) => (radio.onchange = () => edit({ mode: radio.value }, { grammar: true })));
 $("#undo").onclick = undo;
 $("#redo").onclick = redo;
@@ -174,11 +177,13 @@ menu("#export", async (kind) => {
 });
 
 $("#save").onclick = guarded(async () => {
+  const asked = generation;
   await keep();
-  const { digest, notes } = await ask("save", { key: state.doc.id });
-  Object.assign(state.doc, { digest, edited: false });
-  $("#kept").textContent = "Saved to the file";
+  const { notes } = await ask("save", { key: state.doc.id });
   say(...notes);
+  if (asked !== generation) return;
+  state.doc.edited = false;
+  $("#kept").textContent = "Saved to the file";
 });
 
 guarded(async () => {

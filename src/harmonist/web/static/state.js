@@ -47,14 +47,16 @@ export async function show(doc) {
   announce("opened");
 }
 
-// Keystrokes in one `cell` make one step of undo. `grammar` marks a change that leaves the data alone.
+// Keystrokes in one `cell` make one step of undo. `grammar` marks a change that leaves the data alone,
+// which in a Praat file none does, because the file holds the grammar.
 export function edit(changes, { cell = null, grammar = false } = {}) {
   if (cell === null || cell !== typingIn) state.past.push(snapshot(state.doc));
   typingIn = cell;
   state.future = [];
+  grammar &&= !state.doc.praat?.strategy;
   Object.assign(state.doc, changes, grammar ? {} : { edited: true });
   touch();
-  announce("changed", { redraw: cell === null, grammar });
+  announce("changed", { redraw: cell === null });
 }
 
 function travel(from, to) {

@@ -45,6 +45,13 @@ export const guarded = (handler) => async (event) => {
 
 // A menu that acts on a choice and then goes back to its title.
 export function menu(selector, action) {
+  // On a closed menu these keys would pick an entry unseen, so they open it.
+  $(selector).onkeydown = (event) => {
+    const picks = /^(Arrow.+|Page.+|Home|End|\S)$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
+    if (!picks || !event.currentTarget.showPicker) return;
+    event.preventDefault();
+    event.currentTarget.showPicker();
+  };
   $(selector).onchange = guarded(({ target }) => {
     const { value } = target;
     target.value = "";

@@ -11,6 +11,7 @@ const DOCUMENTS = {
 const PICTURES = ["svg", "pdf", "png", "tikz"];
 let working = null; // the job that Cancel stops
 let shown = null;
+let turn = 0; // counts cancellations, so that a run which is still starting hears of them
 
 const option = (text, value = text) => make("option", { value }, text);
 
@@ -74,20 +75,30 @@ async function watch(job) {
 async function cancel() {
   const job = working;
   working = null;
+  turn++;
   if (job) await ask("cancel", { job });
+}
+
+function markStale() {
+  const { verb, rows, columns, mode } = shown;
+  const usesGrammar = verb === "evaluate" || state.doc.praat?.strategy;
+  const gist = (columns, mode) => JSON.stringify(usesGrammar ? [columns, mode] : columns.map(({ name }) => name));
+  $("#stale").hidden = rows === state.doc.rows && gist(columns, mode) === gist(state.doc.columns, state.doc.mode);
 }
 
 async function run(verb) {
   say();
-  await cancel();
-  const { rows, columns, edited } = state.doc;
-  const { job, command } = await ask("run", { document: state.doc, verb });
+  const [stopping, mine] = [cancel(), turn];
+  await stopping;
+  const { rows, columns, mode } = state.doc;
+  const { job, command, download: kind } = await ask("run", { document: state.doc, verb });
+  if (mine !== turn) return ask("cancel", { job });
   const found = await watch(job);
   if (!found) return;
-  shown = { job, verb, grammar: found.grammar };
+  shown = { job, verb, grammar: found.grammar, rows, columns, mode };
   $("#report").innerHTML = found.html; // escaped by the server's one HTML writer
   $("#command").textContent = command;
-  $("#command-note").textContent = `To reproduce it${edited ? ", download the table as csv and run" : ""}:`;
+  $("#command-note").textContent = `To reproduce it${kind && `, download the table as ${kind} and run`}:`;
   $("#adopt").hidden = !["ot", "hg", "maxent"].includes(found.grammar?.model);
   $("#download").replaceChildren(
     option("Download the result", ""),
@@ -97,7 +108,7 @@ async function run(verb) {
       [...PICTURES, ...(/^(hasse|hierarchy|t-order)/.test(figure) ? ["dot"] : [])]
         .map((medium) => option(`Figure: ${figure} (.${medium})`, `${medium} ${figure}`))),
   );
-  $("#stale").hidden = rows === state.doc.rows && columns === state.doc.columns;
+  markStale();
   $("#result").hidden = false;
   $("#result").focus();
 }
@@ -105,7 +116,7 @@ async function run(verb) {
 menu("#download", async (value) => {
   const [medium, figure] = value.split(" ");
   const { job, verb } = shown;
-  await cancel();
+  if (working) throw new Error("Wait for the work in progress, or cancel it, and then download.");
   await ask("render", { job, medium, figure });
   if (!(await watch(job))) return;
   const name = medium === "grammar" ? "grammar.json" : `${figure ?? verb}.${medium}`;
@@ -151,6 +162,4 @@ state.events.addEventListener("opened", () => {
   selectTab(judged ? "fit" : "rank");
 });
 
-state.events.addEventListener("changed", ({ detail }) => {
-  if (!detail.grammar) $("#stale").hidden = false;
-});
+state.events.addEventListener("changed", () => shown && markStale());
