@@ -184,6 +184,10 @@ def test_bad_tables_name_their_cause(text, message):
 def test_limits_are_refused(monkeypatch):
     with pytest.raises(HarmonistError, match="limit is 2,000"):
         read(f"input,candidate,{','.join(f'C{k}' for k in range(2001))}\nx,a\n")
+    wide = f"input,candidate,{','.join(f'C{k}' for k in range(2000))}\n"
+    with pytest.raises(HarmonistError, match="limit is 50,000 candidates"):
+        read(wide + "x,a,0\n" + "x,a,a fault that is never reached\n" * 60_000)
+    assert len(read(wide + "x,a\n" + ",,\n" * 60_000).outputs) == 1
     monkeypatch.setattr(limits, "MOST_CELLS", 6)
     with pytest.raises(HarmonistError, match="limit is 3 candidates"):
         read(joined(ROWS))

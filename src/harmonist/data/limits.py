@@ -1,6 +1,6 @@
 """Sizes beyond which input is refused. They lie well above real use."""
 
-from harmonist.errors import error
+from harmonist.errors import counted, error
 
 MOST_CANDIDATES = 5_000_000
 MOST_CONSTRAINTS = 2_000
@@ -23,7 +23,8 @@ def check_size(candidates: int, constraints: int, file: str | None = None) -> No
         )
     if candidates > room_for(constraints):
         raise error(
-            f"With {constraints:,} constraints the limit is {room_for(constraints):,} candidates, "
+            f"With {counted(constraints, 'constraint')} the limit is "
+            f"{room_for(constraints):,} candidates, "
             "and there are more.",
             "Split the file.",
             file,

@@ -14,7 +14,7 @@ from harmonist.errors import error
 from harmonist.formats.source import Upload, fetch, lines
 
 Row: TypeAlias = tuple[int, list[str]]
-_HEAD = 200
+_HEAD, _SHORT = 200, 50_000
 _ALIGNED = "  "  # columns lined up with two or more spaces
 _DELIMITERS = ("\t", ";", ",", "|", _ALIGNED, " ")
 _TELLING = re.compile(r"[-+]?[\d.,]*\d|[*!]+|[WLe]")
@@ -23,10 +23,18 @@ csv.field_size_limit(max(csv.field_size_limit(), 10**7))
 
 
 class Grid:
-    """Empty rows are dropped, but rows keep their numbers. The rows can be read once."""
+    """Empty rows are dropped, but rows keep their numbers. The rows can be read once.
 
-    def __init__(self, source: str, rows: Iterable[list[str]], delimiter: str = "") -> None:
+    `length` is about how many lines a text has, so that too many can be refused unread.
+    """
+
+    def __init__(
+        self, source: str, rows: Iterable[list[str]], delimiter: str = "", text: str = ""
+    ) -> None:
         self.source, self.delimiter = source, delimiter
+        self.length = text.count("\n") or text.count("\r")
+        if self.length > _SHORT:  # then it is worth leaving out the lines that hold nothing
+            self.length = sum(1 for _ in re.finditer(r"[^\s,;|][^\r\n]*", text))
         self._rest = self._filled(rows)
         self.head: list[Row] = [(n, [c.strip() for c in r]) for n, r in islice(self._rest, _HEAD)]
 
@@ -59,7 +67,7 @@ class Grid:
 def text_grid(source: str, text: str) -> Grid:
     delimiter = max(_DELIMITERS, key=lambda d: _plausibility(text, d))
     quoted = '"' in text and (delimiter in ",;" or _quoting_holds(text, delimiter))
-    return Grid(source, _split(lines(text), delimiter, quoted, strict=True), delimiter)
+    return Grid(source, _split(lines(text), delimiter, quoted, strict=True), delimiter, text)
 
 
 def _split(

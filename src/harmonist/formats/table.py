@@ -46,7 +46,7 @@ class TableReader:
 
     def read(self) -> Tableaux:
         columns = list(self.layout.constraints)
-        check_size(0, len(columns), self.grid.source)
+        check_size(self.grid.length - len(self.grid.head), len(columns), self.grid.source)
         if not columns:
             self.faults.add("There is no constraint column.", "Add one for each constraint.")
             self.faults.check()
