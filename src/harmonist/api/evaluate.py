@@ -11,6 +11,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from harmonist.api.read import Reading, load
+from harmonist.comparative.reduction import strata_of
 from harmonist.data.constraints import Names
 from harmonist.data.notation import Values, parse_strata, parse_values
 from harmonist.data.tableaux import Tableaux
@@ -40,7 +41,7 @@ def as_grammar(given: object, data: Tableaux) -> Grammar:
         if given.grammar is None:
             raise error("That result has no grammar.")
         return given.grammar
-    if isinstance(given, Ranking | Weighting | NoisyGrammar):
+    if isinstance(given, Grammar):
         return given
     typed = isinstance(given, str) and not os.path.exists(given) and not given.endswith(".json")
     if isinstance(given, Mapping) or (typed and re.search(r"=\s*[-−+.\d]", str(given))):
@@ -124,8 +125,6 @@ def evaluate(
 
 
 def _own_grammar(data: Tableaux, *, noisy: bool) -> Grammar:
-    from harmonist.comparative.reduction import strata_of
-
     strategy, _, values, *_ = data.presets
     if values is None or strategy is None:
         raise error("There is no grammar to evaluate.", "Give --ranking, --weights or --grammar.")

@@ -58,23 +58,19 @@ def learn(
     data = load(data, reading)
     data.refuse_hidden("learn")
     exact = {"order": order, "sequence": sequence, "max_updates": max_updates}
-    noisy: dict[str, Any] = {
+    offered: dict[str, Any] = {
         "strategy": strategy,
         "noise": noise,
         "trials": trials,
         "stages": stages,
-    }
-    noisy |= {
         "plasticity": plasticity,
         "decrement": decrement,
         "spreading": spreading,
         "leak": leak,
+        "plasticities": plasticities,
+        "samples": samples,
     }
-    noisy = {
-        k: v
-        for k, v in {**noisy, "plasticities": plasticities, "samples": samples}.items()
-        if v is not None
-    }
+    noisy = {name: value for name, value in offered.items() if value is not None}
     rule = rule if rule is None or callable(rule) else choice("rule", rule, RULES)
     strategy = strategy and choice("strategy", strategy, STRATEGIES)
     wants_exact = bool(sequence) or max_updates is not None or order == "cyclic"

@@ -12,6 +12,7 @@ from harmonist.data.constraints import Names, faithfulness
 from harmonist.data.notation import parse_dominations, parse_names
 from harmonist.data.tableaux import Tableaux
 from harmonist.errors import error, listed
+from harmonist.formats.source import Upload
 
 Apriori: TypeAlias = object
 NameList: TypeAlias = str | Iterable[str] | None
@@ -26,7 +27,7 @@ def apriori_rankings(given: Apriori, data: Tableaux) -> list[tuple[int, int]]:
         pairs = data.presets.fixed
     elif isinstance(given, str) and re.search(">>|≫|»", given):
         pairs = parse_dominations(given, data.constraints)
-    elif isinstance(given, list | tuple) and not hasattr(given, "content"):
+    elif isinstance(given, list | tuple) and not isinstance(given, Upload):
         names = Names(data.constraints)
         pairs = [(names.index(higher), names.index(lower)) for higher, lower in given]
     else:

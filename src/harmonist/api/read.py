@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 
 from harmonist import examples
-from harmonist.data.tableaux import Tableaux
+from harmonist.data.tableaux import Tableaux, violation_ranges
 from harmonist.errors import unused
 from harmonist.formats.reading import read_tableaux, repeated_inputs
 from harmonist.results.base import Result
@@ -93,10 +93,7 @@ def check(data: object, **reading: Unpack[Reading]) -> Result:
     twins: dict[int, list[int]] = {}
     for candidate in np.flatnonzero(np.bincount(kinds)[kinds] > 1).tolist():
         twins.setdefault(int(kinds[candidate]), []).append(candidate)
-    starts = data.offsets[:-1]
-    varies = np.maximum.reduceat(data.violations, starts) > np.minimum.reduceat(
-        data.violations, starts
-    )
+    varies = violation_ranges(data) > 0
     bounded, complete = bounded_candidates(data)
     partial = "The data are large, so only attested outputs were checked, and for simple bounding."
     return CheckResult(

@@ -18,10 +18,9 @@ from harmonist.display import media
 from harmonist.display.files import replace_file
 from harmonist.errors import choice, error, unused
 from harmonist.grammars import store
-from harmonist.grammars.noisy import NoisyGrammar
 from harmonist.grammars.prediction import aligned
 from harmonist.grammars.ranking import Ranking
-from harmonist.grammars.weighting import MaxEnt, Weighting
+from harmonist.grammars.weighting import MaxEnt
 from harmonist.results.base import Result, View, report_of
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ def write(
     Returns notes on anything that the format could not hold. `grammar` sets the values in a Praat
     file; the options from `fragment` on shape a result's report.
     """
-    if isinstance(data, Ranking | Weighting | NoisyGrammar):
+    if isinstance(data, store.Grammar):
         replace_file(path, store.dumps(data))
         return []
     if isinstance(data, Result):

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import permutations
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from harmonist.grammars.prediction import places
 from harmonist.grammars.weighting import log_softmax
 from harmonist.progress import listening, tick
 from harmonist.regression.linear_ot import Arguments
+
+if TYPE_CHECKING:
+    from harmonist.grammars.sampling import Sampler
 
 Predictor: TypeAlias = Callable[[Array], Array]
 TITLES = {
@@ -91,17 +94,15 @@ class Rivals:
         return Contests(self.distinct)
 
     @cached_property
-    def _chance_of_winning(self) -> Predictor:
-        """The same draws serve every try, so that the search sees no sampling noise."""
+    def _sampler(self) -> Sampler:
         from harmonist.grammars.sampling import Sampler
 
-        sampler = Sampler(self.distinct, STRATEGIES["OptimalityTheory"], _NOISE)
+        return Sampler(self.distinct, STRATEGIES["OptimalityTheory"], _NOISE)
 
-        def chances(values: Array) -> Array:
-            with listening(None):
-                return sampler.probabilities(values, _SAMPLES, self.seed)
-
-        return chances
+    def _chance_of_winning(self, values: Array) -> Array:
+        """The same draws serve every try, so that the search sees no sampling noise."""
+        with listening(None):
+            return self._sampler.probabilities(values, _SAMPLES, self.seed)
 
 
 def _best_ranking(loss: Callable[[Array], float], weights: Array) -> Array:

@@ -166,3 +166,10 @@ class Tableaux:
             hidden=self.hidden and pick(self.hidden, kept),
             labels={name: pick(column, kept) for name, column in self.labels.items()},
         )
+
+
+def violation_ranges(data: Tableaux) -> Array:
+    """For each tableau and constraint, the most violations less the fewest."""
+    starts = data.offsets[:-1]
+    most: Array = np.maximum.reduceat(data.violations, starts)
+    return most - np.minimum.reduceat(data.violations, starts)

@@ -18,7 +18,7 @@ from harmonist.formats import comparative, othelp
 from harmonist.formats.layout import COMMENT, role_of
 from harmonist.formats.numbers import written
 
-_OWN = {"frequencies", "winner marks", "judgments", "contexts", "hidden parses", "label columns"}
+_OWN = {"winner marks", "judgments", "contexts", "hidden parses", "label columns"}
 
 
 class Written(NamedTuple):

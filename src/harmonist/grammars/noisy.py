@@ -14,7 +14,7 @@ from harmonist.data.exact import Number
 from harmonist.data.notation import parse_number
 from harmonist.data.tableaux import Tableaux
 from harmonist.errors import choice, within
-from harmonist.grammars.prediction import Prediction, aligned, places
+from harmonist.grammars.prediction import Prediction, aligned, from_probabilities
 
 SAMPLES = 100_000
 
@@ -71,8 +71,7 @@ class NoisyGrammar:
         values = np.array(aligned(self.values, data))
         sampler = Sampler(data, STRATEGIES[self.strategy], self.noise)
         probability = sampler.probabilities(values, samples or default_samples(data), seed)
-        place = places(data, -probability[:, None])
-        return Prediction(place == 1, place, None, probability)
+        return from_probabilities(data, probability)
 
 
 def default_samples(data: Tableaux) -> int:

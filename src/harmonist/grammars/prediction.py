@@ -36,6 +36,12 @@ def places(data: Tableaux, costs: Array) -> Array:
     return place
 
 
+def from_probabilities(data: Tableaux, probability: Array) -> Prediction:
+    """The likeliest candidates are the optimal ones."""
+    place = places(data, -probability[:, None])
+    return Prediction(place == 1, place, None, probability)
+
+
 def aligned(values: Mapping[str, T], data: Tableaux) -> list[T]:
     """A grammar's values in the order of the data's constraints, matched by name."""
     names = Names(data.constraints)

@@ -65,13 +65,13 @@ def _matches(arguments: Arguments, weights: Array) -> tuple[Matches, Matches]:
     for c in np.flatnonzero(arguments.rated).tolist():
         holders[(*excess[c].tolist(), data.owner[c])].append(c)
 
-    def changed(profile: tuple[float, ...], k: int, by: int) -> tuple[float, ...]:
-        return (*profile[:k], profile[k] + by, *profile[k + 1 :])
+    def one_fewer(profile: tuple[float, ...], k: int) -> tuple[float, ...]:
+        return (*profile[:k], profile[k] - 1, *profile[k + 1 :])
 
     one_more = defaultdict(list)
     for profile, members in holders.items():
         for k in (k for k in range(n) if profile[k] >= 1):
-            one_more[changed(profile, k, -1)].append((k, members))
+            one_more[one_fewer(profile, k)].append((k, members))
     cumulative: Matches = defaultdict(list)
     ganging: Matches = defaultdict(list)
     for base, extensions in one_more.items():
@@ -79,7 +79,7 @@ def _matches(arguments: Arguments, weights: Array) -> tuple[Matches, Matches]:
             for a in (a for a in range(n) if base[a] >= 1):
                 if base in holders:
                     cumulative[a, b].append((holders[base], worse))
-                for c, better in one_more.get(changed(base, a, -1), []) if a <= b else []:
+                for c, better in one_more.get(one_fewer(base, a), []) if a <= b else []:
                     if weights[c] > max(weights[a], weights[b]):
                         ganging[a, b, c].append((better, worse))
     return cumulative, ganging
@@ -95,7 +95,7 @@ def _contrast(matches: list[tuple[list[int], list[int]]], candidates: int) -> Ar
 
 def _interactions(arguments: Arguments) -> Iterator[tuple[tuple[int, ...], Array]]:
     """The extra cost of two violations together, where the design can tell it apart."""
-    profiles = arguments.profiles
+    profiles = arguments.data.violations
     for a, b in combinations_with_replacement(range(profiles.shape[1]), 2):
         joint = profiles[:, a] * (profiles[:, b] if a != b else (profiles[:, a] - 1) / 2)
         centred = arguments.centre(joint)

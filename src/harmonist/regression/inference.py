@@ -36,8 +36,8 @@ class MaxEntProblem:
         pooled = np.bincount(self.place, counts, len(self.merged.outputs))
         return Likelihood(self.merged, pooled, self.temperature)
 
-    def fit(self, counts: Array, prior: Prior, start: Array | None = None) -> Optimum:
-        return self.likelihood(counts).maximise(prior, signed=self.signed, start=start)
+    def fit(self, counts: Array, prior: Prior) -> Optimum:
+        return self.likelihood(counts).maximise(prior, signed=self.signed)
 
     def held_out(self, folds: Sequence[Fold], prior: Prior) -> float:
         """The log likelihood of every test part under the fit to the rest."""

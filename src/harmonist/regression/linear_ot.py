@@ -21,14 +21,10 @@ MOST_EXACT_CONSTRAINTS = 40
 
 
 class Arguments:
-    """The ranking arguments among the candidates that have a score (not NaN).
+    """The ranking arguments among the candidates that have a score (not NaN)."""
 
-    `profiles` may replace the violations with other predictors.
-    """
-
-    def __init__(self, data: Tableaux, scores: Array, profiles: Array | None = None) -> None:
+    def __init__(self, data: Tableaux, scores: Array) -> None:
         self.data, self.scores = data, scores
-        self.profiles = data.violations if profiles is None else profiles
         self.rated = ~np.isnan(scores)
         sizes = data.totals(self.rated)
         self.pairs = int(sizes @ (sizes - 1)) // 2
@@ -53,7 +49,7 @@ class Arguments:
 
     @cached_property
     def design(self) -> Array:
-        return self.centre(self.profiles)
+        return self.centre(self.data.violations)
 
     @cached_property
     def quadratic(self) -> Quadratic:
@@ -74,7 +70,7 @@ class Arguments:
         return -(self.set_size[:, None] * self.design) @ self.quadratic.inverse  # type: ignore[no-any-return]
 
     def harmony(self, weights: Array) -> Array:
-        return -(self.profiles @ weights)
+        return -(self.data.violations @ weights)
 
     def residuals(self, predicted: Array) -> Array:
         return self.centred_scores - self.centre(predicted)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from harmonist.data.arrays import Array, distinct_rows
+from harmonist.data.tableaux import violation_ranges
 from harmonist.regression.maxent import Likelihood, Prior
 from harmonist.regression.quadratic import Quadratic
 
@@ -19,14 +20,12 @@ def unbounded(likelihood: Likelihood, weights: Array, prior: Prior, *, signed: b
     if prior.l1 or prior.precision.all() or not suspect.any():
         return none
     others = likelihood.derivatives(~suspect / data.totals(~suspect)[data.owner])[1]
-    starts = data.offsets[:-1]
-    spans = np.maximum.reduceat(data.violations, starts)
-    spans -= np.minimum.reduceat(data.violations, starts)
+    spans = violation_ranges(data)
     units = np.where(spans.any(axis=0), spans.max(axis=0), 1)  # so that no column's scale matters
     others = others / units / units[:, None]
     directions = Quadratic(others + np.diag(prior.precision > 0) * (1 + others.max())).flat
     seen = np.where(likelihood.counts > 0, np.arange(len(suspect)), 0)
-    observed = np.maximum.reduceat(seen, starts)[data.owner[suspect]]
+    observed = np.maximum.reduceat(seen, data.offsets[:-1])[data.owner[suspect]]
     differences = data.violations[suspect] - data.violations[observed]
     differences = differences[distinct_rows(differences)[0]] / units
     differences = differences[differences.any(axis=1)]

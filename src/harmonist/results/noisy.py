@@ -22,7 +22,7 @@ from harmonist.display.report import (
     number,
 )
 from harmonist.grammars.noisy import NoisyGrammar, domination_probabilities
-from harmonist.grammars.prediction import Prediction, places
+from harmonist.grammars.prediction import Prediction, from_probabilities
 from harmonist.learners.regime import History
 from harmonist.results.base import Result, View, sizes
 from harmonist.results.estimates import weights_table
@@ -56,8 +56,7 @@ class NoisyResult(Result):
 
     @property
     def _prediction(self) -> Prediction:
-        place = places(self._data, -self._runs[0].probability[:, None])
-        return Prediction(place == 1, place, None, self._runs[0].probability)
+        return from_probabilities(self._data, self._runs[0].probability)
 
     def _spread(self) -> dict[str, Array]:
         if len(self._runs) < 2:

@@ -56,6 +56,14 @@ class TypologyResult(Result):
             [Condition((a,), (b,)) for a, b in self._apriori], len(self._data.names)
         )
 
+    @cached_property
+    def _implied(self) -> dict[str, dict[int, list[int]]]:
+        return {
+            model: t_order(found.winners)
+            for model, found in self._found.items()
+            if found is not None
+        }
+
     def _language(self, model: str, found: Languages, k: int) -> dict[str, Any]:
         data = self._data
         language: dict[str, Any] = {"outputs": [found.forms(c) for c in found.winners[k].tolist()]}
@@ -94,7 +102,7 @@ class TypologyResult(Result):
         if found is None:
             return {"count": None, "complete": False, "languages": []}
         numbers = tracked(f"Describing {model.upper()} languages", range(len(found)))
-        implied = t_order(found.winners)
+        implied = self._implied[model]
         mappings = {
             c: {"input": self._mapping(found, c)[0], "outputs": found.forms(c)} for c in implied
         }
@@ -185,7 +193,7 @@ class TypologyResult(Result):
         yield from view.cut_short(len(numbers), things)
 
     def _universals(self, model: str, found: Languages, view: View) -> Iterator[Block]:
-        implied = t_order(found.winners)
+        implied = self._implied[model]
         if not (pairs := [(c, d) for c, others in implied.items() for d in others]):
             yield Text("There are none.")
             return
